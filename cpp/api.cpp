@@ -1,0 +1,78 @@
+#include "api.h"
+
+#include "hash.h"
+#include "sec_val.h"
+#include "sector.h"
+#include "sector_graph.h"
+#include "symmetry.h"
+
+uint32_t malom_transform(uint32_t operation, uint32_t mask) {
+    return malom::transform(operation % MALOM_SYMMETRIES, mask);
+}
+
+size_t malom_tables_words(uint8_t mover_stones) { return malom::table_words(mover_stones); }
+
+malom_status malom_tables_build(uint8_t mover_stones, uint32_t* tables, size_t words) {
+    return malom::build_tables(mover_stones, tables, words);
+}
+
+malom_status malom_index_init(const uint32_t* tables, size_t words, uint8_t mover_stones,
+                              uint8_t opponent_stones, bool use_pext, malom_index* index) {
+    return malom::make_index(tables, words, mover_stones, opponent_stones, use_pext, *index);
+}
+
+malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_board* board) {
+    if (entry >= index->entries) {
+        return malom_status::BadArgument;
+    }
+    *board = malom::board_at(*index, entry);
+    return malom_status::Ok;
+}
+
+malom_status malom_index_locate(const malom_index* index, malom_board board,
+                                malom_location* location) {
+    if ((board.mover & board.opponent) != 0 ||
+        (board.mover | board.opponent) >> malom::kSquares != 0 ||
+        malom::count_ones(board.mover) != index->mover_stones ||
+        malom::count_ones(board.opponent) != index->opponent_stones) {
+        return malom_status::BadArgument;
+    }
+    const malom::CanonicalBoard smallest = malom::canonical(board);
+    const uint32_t mover_class = malom::classify(*index, smallest.board.mover) >> 4;
+    *location = {malom::entry_of(*index, mover_class, smallest.board.opponent),
+                 smallest.symmetries};
+    return malom_status::Ok;
+}
+
+int32_t malom_index_redirect(malom_board board) {
+    const malom::CanonicalBoard smallest = malom::canonical(board);
+    return smallest.board.opponent == board.opponent ? -1
+                                                     : static_cast<int32_t>(smallest.operation);
+}
+
+malom_fault malom_sector_open(const malom_game* game, const malom_index* index, int16_t value,
+                              const malom_source* source, malom_sector* sector) {
+    return malom::open_sector(*game, *index, value, *source, *sector);
+}
+
+malom_entry malom_sector_probe(const malom_sector* sector, uint32_t mover, uint32_t opponent) {
+    return malom::probe(*sector, {mover, opponent});
+}
+
+malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
+                                      uint32_t mover, uint32_t opponent) {
+    return malom::probe(*sector, *source, {mover, opponent});
+}
+
+malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,
+                               int16_t* cells) {
+    return malom::parse_sector_values(*game, text, length, cells);
+}
+
+bool malom_secval_find(const int16_t* cells, malom_counts sector, int16_t* value) {
+    return malom::find_sector_value(cells, sector, *value);
+}
+
+size_t malom_successors(const malom_game* game, malom_counts sector, malom_counts* successors) {
+    return malom::successors(*game, sector, successors);
+}

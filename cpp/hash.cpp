@@ -1,0 +1,205 @@
+#include "hash.h"
+
+namespace malom {
+namespace {
+
+constexpr uint32_t kMaxStones = 12;
+constexpr uint32_t kHalf = 12;
+constexpr uint32_t kHalfMasks = 1U << kHalf;
+
+// These size the buffers. `build_tables` fails unless it finds exactly as many.
+constexpr uint32_t kClasses[kMaxStones + 1] = {1,     4,     30,    158,    757,    2830,  8774,
+                                               22188, 46879, 82880, 124124, 157668, 170854};
+
+struct Binomials {
+    uint32_t of[kSquares + 1][kSquares + 1];
+};
+
+constexpr Binomials make_binomials() {
+    Binomials table{};
+    for (uint32_t n = 0; n <= kSquares; ++n) {
+        table.of[n][0] = 1;
+        for (uint32_t k = 1; k <= n; ++k) {
+            table.of[n][k] = table.of[n - 1][k - 1] + table.of[n - 1][k];
+        }
+    }
+    return table;
+}
+
+constexpr Binomials kChoose = make_binomials();
+
+// Where each table starts in the buffer. The low ranks come first.
+struct Layout {
+    size_t mover_high_ranks;
+    size_t opponent_high_ranks;
+    // There is one such table for each count of stones, as long as a squeezed mask needs.
+    size_t opponent_stride;
+    size_t representatives;
+    size_t class_lookup;
+    size_t end;
+};
+
+Layout layout_for(uint32_t mover_stones) {
+    const size_t masks = kChoose.of[kSquares][mover_stones];
+    Layout layout{};
+    layout.mover_high_ranks = kHalfMasks;
+    layout.opponent_high_ranks = layout.mover_high_ranks + kHalfMasks;
+    layout.opponent_stride = kHalfMasks >> mover_stones;
+    layout.representatives = layout.opponent_high_ranks + (kMaxStones + 1) * layout.opponent_stride;
+    layout.class_lookup = layout.representatives + kClasses[mover_stones];
+    layout.end = layout.class_lookup +
+                 (mover_stones <= kMaxStonesWithFullLookup ? masks : 2 * (masks / 32 + 1));
+    return layout;
+}
+
+// The rank of a mask is the sum of C(square, n) over its stones, the lowest having n = 1.
+void fill_low_ranks(uint32_t* ranks) {
+    ranks[0] = 0;
+    for (uint32_t square = 0; square < kHalf; ++square) {
+        for (uint32_t lower = 0; lower < 1U << square; ++lower) {
+            ranks[1U << square | lower] = ranks[lower] + kChoose.of[square][count_ones(lower) + 1];
+        }
+    }
+}
+
+// The highest stone has n = `stones`, so the high half can be ranked without the low one.
+void fill_high_ranks(uint32_t* ranks, uint32_t width, uint32_t stones) {
+    ranks[0] = 0;
+    for (uint32_t bit = width; bit-- > 0;) {
+        for (uint32_t higher = 0; higher < 1U << width; higher += 2U << bit) {
+            const uint32_t above = count_ones(higher);
+            ranks[higher | 1U << bit] =
+                above < stones ? ranks[higher] + kChoose.of[kHalf + bit][stones - above] : kNone;
+        }
+    }
+}
+
+// Lists the representatives in ascending order, and returns whether their number is right.
+bool fill_representatives(uint32_t* representatives, uint32_t stones) {
+    uint32_t found = 0;
+    for (uint32_t upper = 0; upper < 1U << 16; ++upper) {
+        const uint32_t inner_ring = upper >> 8;
+        // Turning the inner ring alone already shows that most masks have a smaller image.
+        if ((upper & 0xff) == 0 && smallest_image(inner_ring).mask != inner_ring) {
+            upper += 0xff;
+            continue;
+        }
+        const uint32_t placed = count_ones(upper);
+        for (uint32_t outer_ring = 0; placed <= stones && outer_ring < 256; ++outer_ring) {
+            const uint32_t mask = upper << 8 | outer_ring;
+            if (placed + count_ones(outer_ring) == stones && smallest_image(mask).mask == mask) {
+                if (found == kClasses[stones]) {
+                    return false;
+                }
+                representatives[found++] = mask;
+            }
+        }
+    }
+    return found == kClasses[stones];
+}
+
+void fill_full_lookup(const malom_index& index, uint32_t* lookup) {
+    for (uint32_t mover_class = 0; mover_class < index.classes; ++mover_class) {
+        // The identity comes last, so a representative keeps it.
+        for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
+            const uint32_t mask = transform(operation, index.representatives[mover_class]);
+            lookup[rank(index.low_ranks, index.mover_high_ranks, mask)] =
+                mover_class << 4 | inverse(operation);
+        }
+    }
+}
+
+// Two words for every 32 ranks: a bit for each representative, and the number of earlier ones.
+void fill_marks(const malom_index& index, uint32_t* marks) {
+    uint32_t next = 0;
+    for (size_t block = 0; block <= index.mover_masks / 32; ++block) {
+        marks[2 * block] = 0;
+        marks[2 * block + 1] = next;
+        for (; next < index.classes; ++next) {
+            const uint32_t place =
+                rank(index.low_ranks, index.mover_high_ranks, index.representatives[next]);
+            if (place / 32 != block) {
+                break;
+            }
+            marks[2 * block] |= 1U << (place % 32);
+        }
+    }
+}
+
+}  // namespace
+
+size_t table_words(uint32_t mover_stones) {
+    return mover_stones <= kMaxStones ? layout_for(mover_stones).end : 0;
+}
+
+malom_status make_index(const uint32_t* tables, size_t words, uint32_t mover_stones,
+                        uint32_t opponent_stones, bool use_pext, malom_index& index) {
+    if (mover_stones > kMaxStones || opponent_stones > kMaxStones ||
+        words != table_words(mover_stones)) {
+        return malom_status::BadArgument;
+    }
+    const Layout layout = layout_for(mover_stones);
+    index.low_ranks = tables;
+    index.mover_high_ranks = tables + layout.mover_high_ranks;
+    index.opponent_high_ranks =
+        tables + layout.opponent_high_ranks + opponent_stones * layout.opponent_stride;
+    index.representatives = tables + layout.representatives;
+    index.class_lookup = tables + layout.class_lookup;
+    index.mover_masks = kChoose.of[kSquares][mover_stones];
+    index.classes = kClasses[mover_stones];
+    index.boards_per_class = kChoose.of[kSquares - mover_stones][opponent_stones];
+    index.entries = index.classes * index.boards_per_class;
+    index.mover_stones = static_cast<uint8_t>(mover_stones);
+    index.opponent_stones = static_cast<uint8_t>(opponent_stones);
+    index.use_pext = use_pext;
+    return malom_status::Ok;
+}
+
+malom_status build_tables(uint32_t mover_stones, uint32_t* tables, size_t words) {
+    malom_index index{};
+    if (make_index(tables, words, mover_stones, 0, false, index) != malom_status::Ok) {
+        return malom_status::BadArgument;
+    }
+    const Layout layout = layout_for(mover_stones);
+    fill_low_ranks(tables);
+    fill_high_ranks(tables + layout.mover_high_ranks, kHalf, mover_stones);
+    for (uint32_t stones = 0; stones <= kMaxStones; ++stones) {
+        fill_high_ranks(tables + layout.opponent_high_ranks + stones * layout.opponent_stride,
+                        kHalf - mover_stones, stones);
+    }
+    if (!fill_representatives(tables + layout.representatives, mover_stones)) {
+        return malom_status::BadArgument;
+    }
+    if (mover_stones <= kMaxStonesWithFullLookup) {
+        fill_full_lookup(index, tables + layout.class_lookup);
+    } else {
+        fill_marks(index, tables + layout.class_lookup);
+    }
+    return malom_status::Ok;
+}
+
+uint32_t classify_by_search(const malom_index& index, uint32_t mover) {
+    const Image image = smallest_image(mover);
+    const uint32_t place = rank(index.low_ranks, index.mover_high_ranks, image.mask);
+    if (place >= index.mover_masks) {
+        return kNone;
+    }
+    const uint32_t* block = index.class_lookup + size_t{2} * (place / 32);
+    return (block[1] + count_ones(block[0] & ((1U << (place % 32)) - 1))) << 4 | image.operation;
+}
+
+malom_board board_at(const malom_index& index, uint32_t entry) {
+    malom_board board{index.representatives[entry / index.boards_per_class], 0};
+    uint32_t place = entry % index.boards_per_class;
+    uint32_t stones = index.opponent_stones;
+    uint32_t free_below = kSquares - index.mover_stones;
+    for (uint32_t square = kSquares; stones != 0 && square-- > 0;) {
+        if ((board.mover >> square & 1) == 0 && kChoose.of[--free_below][stones] <= place) {
+            place -= kChoose.of[free_below][stones--];
+            board.opponent |= 1U << square;
+        }
+    }
+    return board;
+}
+
+}  // namespace malom

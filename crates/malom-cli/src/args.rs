@@ -1,0 +1,85 @@
+//! The command line.
+
+use std::ffi::OsString;
+
+use clap::{Args, Parser, Subcommand};
+use malom_db::{Database, Error, Variant};
+
+const POSITIONS_HELP: &str = "\
+A position is Sanmill's FEN, or WHITE/BLACK SIDE [CLOCK]: each player's squares, then +N for
+stones in hand, and w or b to move (wx or bx to remove a stone).
+
+Examples:
+  malom probe \"a7,d7,g4/a4,b6,d6 w\"
+  malom moves \"f6,g7,b2/b4,f2,d2 w\"
+  malom moves --db malom \"b4+8/a1+8 w\"
+  malom probe --json < positions.txt
+
+Exit status: 0 if every position was answered, 1 if some were not covered, 2 for bad input or a
+damaged file.";
+
+/// Perfect play for Nine Men's Morris, from Gévay and Danner's Malom database.
+#[derive(Parser)]
+#[command(name = "malom", version, after_help = POSITIONS_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Give the value of each position, for the side to move
+    #[command(after_help = POSITIONS_HELP)]
+    Probe(Query),
+    /// List every legal turn of each position with its value, best first
+    #[command(after_help = POSITIONS_HELP)]
+    Moves(Query),
+}
+
+#[derive(Args)]
+pub struct Query {
+    /// The positions, each in quotes. With none, they are read from standard input, one a line
+    #[arg(value_name = "POSITION")]
+    pub positions: Vec<OsString>,
+
+    #[command(flatten)]
+    pub source: Source,
+
+    /// The game: std (Nine Men's Morris), lask (Lasker Morris) or mora (Morabaraba)
+    #[arg(long, default_value_t)]
+    pub variant: Variant,
+
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// A folder of .sec2 and .secval files. Three stones against three is built in
+    #[arg(long, env = "MALOM_DB", value_name = "DIR")]
+    db: Option<OsString>,
+}
+
+impl Source {
+    pub fn open(&self) -> Result<Database, Error> {
+        // Shells clear a variable by making it empty.
+        match self.db.as_ref().filter(|folder| !folder.is_empty()) {
+            Some(folder) => Database::open(folder),
+            None => Ok(Database::embedded()),
+        }
+    }
+}
+
+pub fn parse() -> Command {
+    Cli::parse_from(std::env::args_os().map(shield_position)).command
+}
+
+/// A position in which White has no stone may begin with `-`. A space keeps it from being taken
+/// for a flag, where `allow_hyphen_values` would swallow the real flags after it.
+fn shield_position(argument: OsString) -> OsString {
+    match argument.as_encoded_bytes() {
+        [b'-', b'/' | b'+' | b' ', ..] => [" ".into(), argument].into_iter().collect(),
+        _ => argument,
+    }
+}

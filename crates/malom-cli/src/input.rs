@@ -1,0 +1,71 @@
+//! Reads positions from a stream, one a line, in constant memory.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use malom_db::Position;
+
+/// One byte more than a position may have, so that a longer line is still seen to be too long.
+const KEPT_BYTES: usize = Position::MAX_TEXT_LEN + 1;
+
+pub struct Lines<'a> {
+    reader: BufReader<Box<dyn Read + 'a>>,
+    line: Vec<u8>,
+    number: u64,
+    /// The last line was too long, and its end has not come yet.
+    skipping: bool,
+    after_carriage_return: bool,
+}
+
+impl<'a> Lines<'a> {
+    /// The text is UTF-8, unless a byte order mark says UTF-16.
+    pub fn new(mut source: impl BufRead + 'a) -> io::Result<Lines<'a>> {
+        // The decoder waits for three bytes, which a shorter first line on a pipe would not send.
+        let source: Box<dyn Read> = match source.fill_buf()? {
+            [0xef | 0xfe | 0xff, ..] => Box::new(DecodeReaderBytesBuilder::new().build(source)),
+            [] => Box::new(io::empty()),
+            _ => Box::new(source),
+        };
+        let reader = BufReader::with_capacity(1 << 16, source);
+        let line = Vec::new();
+        Ok(Lines { reader, line, number: 0, skipping: false, after_carriage_return: false })
+    }
+
+    /// The next line and its number. `before_waiting` runs before every read that may block.
+    pub fn next(
+        &mut self,
+        mut before_waiting: impl FnMut() -> io::Result<()>,
+    ) -> io::Result<Option<(u64, &[u8])>> {
+        self.line.clear();
+        loop {
+            if self.reader.buffer().is_empty() {
+                before_waiting()?;
+            }
+            let chunk = self.reader.fill_buf()?;
+            if chunk.is_empty() {
+                if self.line.is_empty() {
+                    return Ok(None);
+                }
+                break;
+            }
+            if std::mem::take(&mut self.after_carriage_return) && chunk[0] == b'\n' {
+                self.reader.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', chunk);
+            let length = end.unwrap_or(chunk.len());
+            self.after_carriage_return = chunk.get(length) == Some(&b'\r');
+            let was_skipping = self.skipping;
+            if !was_skipping {
+                self.line.extend(&chunk[..length.min(KEPT_BYTES - self.line.len())]);
+            }
+            self.reader.consume(length + usize::from(end.is_some()));
+            self.skipping = end.is_none() && (was_skipping || self.line.len() == KEPT_BYTES);
+            if !was_skipping && (end.is_some() || self.skipping) {
+                break;
+            }
+        }
+        self.number += 1;
+        Ok(Some((self.number, &self.line)))
+    }
+}

@@ -1,0 +1,144 @@
+//! The handle through which positions are looked up.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use crate::{Answer, Error, Options, Position, Sector, Value, ffi::Stored, store::Store};
+
+/// A set of sectors, of any of the variants, ready to be probed from any thread.
+///
+/// A clone is cheap, and shares what has been loaded. Separate handles share nothing.
+/// Each file is opened and checked on first use, so a bad one gives errors for its own positions
+/// only. Once a sector is in memory, a probe of it takes no lock and allocates nothing.
+#[derive(Clone)]
+pub struct Database {
+    pub(crate) store: Arc<Store>,
+}
+
+impl Database {
+    pub(crate) fn over(store: Store) -> Database {
+        Database { store: Arc::new(store) }
+    }
+
+    /// The sector that is compiled in: [`Sector::STANDARD_3V3`].
+    #[cfg(feature = "embedded")]
+    pub fn embedded() -> Database {
+        Database::over(Store::new(Default::default(), &Options::new(), None))
+    }
+
+    /// Opens a folder with any subset of the `.sec2` files, and the `.secval` of their variants.
+    ///
+    /// The folder is listed now, so files added later are not seen. Letter case in names does not
+    /// matter, and other files are passed over. Small sectors are copied into memory, and large
+    /// ones read at each probe, within the bounds of [`Options`]. A file that is truncated or
+    /// rewritten meanwhile gives an error, or the answer that it held before.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be listed.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Database, Error> {
+        Options::new().open(folder)
+    }
+
+    /// Opens files that the caller holds, such as an app's assets, without copying them.
+    ///
+    /// Each comes with its name, such as `std_3_4_0_0.sec2` or `assets/std.secval`. They are
+    /// treated as the files of a folder are.
+    ///
+    /// # Errors
+    ///
+    /// If a name is not that of a sector or a `.secval`.
+    pub fn from_bytes<N, B>(files: impl IntoIterator<Item = (N, B)>) -> Result<Database, Error>
+    where
+        N: AsRef<str>,
+        B: AsRef<[u8]> + Send + Sync + 'static,
+    {
+        Options::new().open_bytes(files)
+    }
+
+    /// The sectors that it has, in ascending order. Their files may not have been checked yet.
+    pub fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
+        self.store.sectors()
+    }
+
+    /// Whether it has that sector.
+    #[inline]
+    pub fn contains(&self, sector: Sector) -> bool {
+        self.store.slot(sector.0).is_some()
+    }
+
+    /// Checks a sector and brings it into memory now, whatever [`Options::sector_size_limit`] is.
+    ///
+    /// # Errors
+    ///
+    /// If its file or `.secval` is bad, or it does not fit under [`Options::memory_limit`].
+    pub fn preload(&self, sector: Sector) -> Result<Answer<()>, Error> {
+        match self.store.slot(sector.0) {
+            Some(slot) => self.store.in_memory(slot).map(|_| Answer::Known(())),
+            None => Ok(Answer::NotCovered(sector)),
+        }
+    }
+
+    /// The value of a position for the side to move.
+    ///
+    /// A finished game needs no sector. A pending removal is worth the best of its removals.
+    ///
+    /// # Errors
+    ///
+    /// If the file or `.secval` that holds the answer is damaged or cannot be read.
+    #[inline]
+    pub fn probe(&self, position: &Position) -> Result<Answer, Error> {
+        if position.removal_pending {
+            return self.probe_removals(position);
+        }
+        Ok(self.settled(position)?.map(|stored| stored.value))
+    }
+
+    /// The entry of a position with no removal pending, or its like for a finished game.
+    #[inline]
+    pub(crate) fn settled(&self, position: &Position) -> Result<Answer<Stored>, Error> {
+        // Blocked positions have entries too, so the rules are asked only when there is no file.
+        match self.store.slot(position.counts) {
+            Some(slot) => self.store.entry(slot, position).map(Answer::Known),
+            None => Ok(without_sector(position)),
+        }
+    }
+
+    fn probe_removals(&self, position: &Position) -> Result<Answer, Error> {
+        let (mut best, mut missing) = (None, None);
+        for removal in position.turns() {
+            match self.settled(&position.after(removal))? {
+                Answer::Known(child) => best = best.max(Some(child.value.of_turn_leading_here())),
+                Answer::NotCovered(sector) => missing = Some(sector),
+            }
+        }
+        Ok(best_of_turns(best, missing).expect("a pending removal has a stone to remove"))
+    }
+}
+
+/// What the best known turn proves about its position, when another may lead to a missing sector.
+pub(crate) fn best_of_turns(best: Option<Value>, missing: Option<Sector>) -> Option<Answer> {
+    match (best, missing) {
+        // Nothing beats a win in 1.
+        (Some(best), Some(_)) if best.plies() == Some(1) && best.grade() > 0 => {
+            Some(Answer::Known(best))
+        }
+        (_, Some(sector)) => Some(Answer::NotCovered(sector)),
+        (best, None) => best.map(Answer::Known),
+    }
+}
+
+fn without_sector(position: &Position) -> Answer<Stored> {
+    match position.outcome() {
+        Some(outcome) => {
+            let value = Value::finished(position.variant(), outcome);
+            Answer::Known(Stored { value, key1: value.grade(), key2: 0 })
+        }
+        None => Answer::NotCovered(Sector(position.counts)),
+    }
+}
+
+impl fmt::Debug for Database {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Database").field("sectors", &self.sectors().len()).finish_non_exhaustive()
+    }
+}

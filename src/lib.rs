@@ -1,0 +1,61 @@
+//! Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba, from the Malom database of
+//! Gábor E. Gévay and Gábor Danner.
+//!
+//! ```
+//! # #[cfg(feature = "embedded")] {
+//! use malom_db::{Database, Outcome, Position};
+//!
+//! // Three stones against three is built in. `Database::open` reads a folder of further sectors.
+//! let database = Database::embedded();
+//! let position: Position = "f6,g7,b2/b4,f2,d2 w".parse()?;
+//!
+//! let value = database.probe(&position)?.known().expect("3v3 is covered");
+//! assert_eq!((value.outcome(), value.plies()), (Outcome::Win, Some(7)));
+//!
+//! let best: Vec<_> = database.rank(&position)?.best().collect();
+//! assert_eq!(best, ["f6-a7".parse()?]);
+//! # }
+//! # Ok::<(), malom_db::Error>(())
+//! ```
+//!
+//! A [`Value`] is always that of the side to move. A position whose [`Sector`] is absent is
+//! [`Answer::NotCovered`], and an [`Error`] means bad input or a bad file.
+//!
+//! # Features
+//!
+//! - `embedded` (default) compiles in the standard game's 3v3 sector, 630 KB.
+//! - `bindgen` regenerates the bindings to the C++ reader at build time. It needs libclang.
+
+mod board;
+mod color;
+mod database;
+mod error;
+mod ffi;
+mod notation;
+mod options;
+mod position;
+mod ranking;
+pub mod raw;
+mod rules;
+mod sector;
+mod square;
+mod store;
+mod tgf;
+mod turn;
+mod value;
+mod variant;
+
+pub use crate::{
+    color::Color,
+    database::Database,
+    error::{Error, ErrorKind},
+    options::Options,
+    position::{Position, Setup},
+    ranking::{RankedTurn, Ranking},
+    rules::Turns,
+    sector::Sector,
+    square::Square,
+    turn::Turn,
+    value::{Answer, Outcome, Value},
+    variant::Variant,
+};

@@ -1,0 +1,95 @@
+//! The stored form: keys, entry numbers and symmetries, for those who write or test readers and
+//! generators. To play, use [`Database::probe`] and [`Database::rank`].
+
+use std::fmt;
+
+use crate::{Answer, Database, Error, Position, Sector, ffi};
+
+/// A position's stored entry, after its redirect and escape.
+///
+/// Keys are relative to their sector, so those of different sectors cannot be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Keys {
+    /// The grade, less the sector's value. Its sign does not tell a win from a loss or a draw.
+    pub key1: i32,
+    /// The plies of a win or loss. It orders other draws, unless `key1` is 0.
+    pub key2: i32,
+}
+
+/// The keys of a position.
+///
+/// # Errors
+///
+/// If the position has no [sector](Position::sector), or as [`Database::probe`].
+pub fn keys(database: &Database, position: &Position) -> Result<Answer<Keys>, Error> {
+    let sector = position.sector().ok_or_else(|| {
+        Error::input("position", format!("no sector stores \"{position}\", so it has no keys"))
+    })?;
+    let Some(slot) = database.store.slot(sector.0) else { return Ok(Answer::NotCovered(sector)) };
+    let ffi::Stored { key1, key2, .. } = database.store.entry(slot, position)?;
+    Ok(Answer::Known(Keys { key1, key2 }))
+}
+
+/// The position under each of the 16 symmetries, in the format's order. The last is itself.
+pub fn images(position: &Position) -> [Position; 16] {
+    std::array::from_fn(|operation| Position {
+        mover: ffi::transform(operation as u8, position.mover),
+        opponent: ffi::transform(operation as u8, position.opponent),
+        ..*position
+    })
+}
+
+/// The numbering of a sector's entries. It needs no file.
+#[derive(Clone)]
+pub struct Index {
+    sector: Sector,
+    index: ffi::Index,
+}
+
+/// Where the value of a position is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The number of the entry, which is never a redirect.
+    pub entry: u32,
+    /// How many of the 16 symmetries leave the position as it is.
+    pub symmetries: u32,
+}
+
+impl Index {
+    /// Builds the tables for a sector.
+    pub fn new(sector: Sector) -> Index {
+        let [mover, opponent] = sector.on_board();
+        Index { sector, index: ffi::Index::new(ffi::Tables::new(mover, false), opponent) }
+    }
+
+    /// The number of entries, redirects included.
+    pub fn entries(&self) -> u32 {
+        self.index.entries()
+    }
+
+    /// The position of an entry, with White to move. There is none past the last entry.
+    pub fn position(&self, entry: u32) -> Option<Position> {
+        let [mover, opponent] = self.index.board(entry)?;
+        Some(Position::settled(self.sector.0, mover, opponent))
+    }
+
+    /// The symmetry that an entry names, if it is a redirect.
+    pub fn redirect(&self, entry: u32) -> Option<u8> {
+        ffi::redirect(self.index.board(entry)?)
+    }
+
+    /// Where the value of a position is stored, if it belongs to this sector.
+    pub fn locate(&self, position: &Position) -> Option<Location> {
+        position.sector().filter(|sector| *sector == self.sector)?;
+        let (entry, symmetries) = self.index.locate([position.mover, position.opponent])?;
+        Some(Location { entry, symmetries })
+    }
+}
+
+impl fmt::Debug for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Index").field(&self.sector).finish()
+    }
+}

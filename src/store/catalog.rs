@@ -1,0 +1,95 @@
+//! Which files a database has, and where each one is. No file is opened here.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{self, Path, PathBuf},
+};
+
+use crate::{Error, Sector, Variant, error::quoted, ffi::SharedBytes};
+
+pub(super) enum Origin {
+    /// The library's own 3v3 sector, which needs no `.secval`.
+    #[cfg_attr(not(feature = "embedded"), allow(dead_code))]
+    Embedded(SharedBytes),
+    Supplied(String, SharedBytes),
+    File(PathBuf),
+    /// Two files claim the same place, and choosing one would be a guess.
+    Ambiguous(Error),
+}
+
+impl Origin {
+    pub(super) fn name(&self) -> String {
+        match self {
+            Origin::Embedded(_) => "the embedded std_3_3_0_0.sec2".to_owned(),
+            Origin::Supplied(name, _) => name.clone(),
+            Origin::File(path) => path.display().to_string(),
+            Origin::Ambiguous(error) => error.subject().to_owned(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    /// Empty when the files come from no folder.
+    pub(super) folder: PathBuf,
+    pub(super) sectors: BTreeMap<Sector, Origin>,
+    pub(super) secvals: BTreeMap<Variant, Origin>,
+}
+
+impl Catalog {
+    pub(crate) fn of_folder(folder: &Path) -> Result<Catalog, Error> {
+        let unreadable = |error| Error::io(folder, &error);
+        // Files open on first use, and the working directory may have changed by then.
+        let folder = path::absolute(folder).map_err(unreadable)?;
+        let listing = fs::read_dir(&folder).map_err(unreadable)?;
+        let mut catalog = Catalog { folder, ..Catalog::default() };
+        for entry in listing {
+            let entry = entry.map_err(unreadable)?;
+            if let Some(name) = entry.file_name().to_str() {
+                catalog.add(name, Origin::File(entry.path()));
+            }
+        }
+        Ok(catalog)
+    }
+
+    pub(crate) fn add_bytes(&mut self, name: &str, bytes: SharedBytes) -> Result<(), Error> {
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        if self.add(file_name, Origin::Supplied(name.to_owned(), bytes)) {
+            return Ok(());
+        }
+        let cause = format!("{} is not like std_3_4_0_0.sec2 or std.secval", quoted(file_name));
+        Err(Error::input("file name", cause))
+    }
+
+    /// Adds the embedded sector, if this build has it and no file takes its place.
+    pub(crate) fn fall_back_on_embedded(&mut self) {
+        #[cfg(feature = "embedded")]
+        {
+            static BYTES: &[u8] = include_bytes!("../../assets/std_3_3_0_0.sec2");
+            let origin = Origin::Embedded(std::sync::Arc::new(BYTES));
+            self.sectors.entry(Sector::STANDARD_3V3).or_insert(origin);
+        }
+    }
+
+    /// Returns whether `name` is that of a database file.
+    fn add(&mut self, name: &str, origin: Origin) -> bool {
+        let name = name.to_ascii_lowercase();
+        if let Some(Ok(sector)) = name.strip_suffix(".sec2").map(str::parse) {
+            insert(&mut self.sectors, sector, origin);
+        } else if let Some(Ok(variant)) = name.strip_suffix(".secval").map(str::parse) {
+            insert(&mut self.secvals, variant, origin);
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+fn insert<K: Ord>(files: &mut BTreeMap<K, Origin>, key: K, mut origin: Origin) {
+    if let Some(rival) = files.get(&key) {
+        let cause = format!("{} has the same name; keep one of them", rival.name());
+        origin = Origin::Ambiguous(Error::input(origin.name(), cause));
+    }
+    files.insert(key, origin);
+}

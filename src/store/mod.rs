@@ -1,0 +1,194 @@
+//! The sectors of one database: each is opened on first use, in memory if the limits allow.
+
+mod catalog;
+mod files;
+mod foreign;
+mod mapping;
+mod on_disk;
+mod secval;
+
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use once_cell::sync::OnceCell;
+
+pub(crate) use self::{catalog::Catalog, mapping::MayMap};
+use self::{catalog::Origin, files::FilePool, on_disk::OnDisk, secval::Secval};
+use crate::{
+    Error, ErrorKind, Options, Position, Sector, Variant,
+    ffi::{Fault, Index, Reader, SharedBytes, Stored, Tables},
+    sector::Counts,
+};
+
+pub(crate) struct Store {
+    /// One more than the place in `slots`, by [`Counts::key`]. It is nearly all zeros, which take
+    /// up no memory until they are written.
+    slot_numbers: Box<[u16]>,
+    slots: Box<[Slot]>,
+    secvals: Box<[Secval]>,
+    /// By the number of the mover's stones.
+    tables: [OnceCell<Arc<Tables>>; 13],
+    files: FilePool,
+    memory_left: AtomicU64,
+    mapping: Option<MayMap>,
+    options: Options,
+}
+
+pub(crate) struct Slot {
+    in_memory: OnceCell<Reader>,
+    on_disk: OnceCell<OnDisk>,
+    sector: Sector,
+    origin: Origin,
+}
+
+impl Slot {
+    pub(crate) fn name(&self) -> String {
+        self.origin.name()
+    }
+
+    #[cold]
+    fn bad_entry(&self, position: &Position, fault: Fault) -> Error {
+        Error::new(fault.kind(), self.name(), format!("the entry for \"{position}\" {fault}"))
+    }
+}
+
+enum Opened<'a> {
+    InMemory(&'a Reader),
+    OnDisk(&'a OnDisk),
+}
+
+impl Store {
+    pub(crate) fn new(mut catalog: Catalog, options: &Options, mapping: Option<MayMap>) -> Store {
+        if options.embedded_fallback {
+            catalog.fall_back_on_embedded();
+        }
+        let Catalog { folder, sectors, mut secvals } = catalog;
+        let mut slot_numbers = vec![0; Counts::KEYS].into_boxed_slice();
+        // The three games have fewer than 14,000 sector names between them.
+        for (sector, number) in sectors.keys().zip(1..=u16::MAX) {
+            slot_numbers[sector.0.key()] = number;
+        }
+        let slot = |(sector, origin)| Slot {
+            in_memory: OnceCell::new(),
+            on_disk: OnceCell::new(),
+            sector,
+            origin,
+        };
+        let secval = |variant: &Variant| Secval::new(*variant, &folder, secvals.remove(variant));
+        Store {
+            slot_numbers,
+            files: FilePool::new(options.open_file_limit.min(sectors.len())),
+            slots: sectors.into_iter().map(slot).collect(),
+            secvals: Variant::ALL.iter().map(secval).collect(),
+            tables: Default::default(),
+            memory_left: AtomicU64::new(options.memory_limit),
+            mapping,
+            options: options.clone(),
+        }
+    }
+
+    pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
+        self.slots.iter().map(|slot| slot.sector)
+    }
+
+    /// Counts that name no sector find no slot.
+    #[inline]
+    pub(crate) fn slot(&self, counts: Counts) -> Option<&Slot> {
+        self.slots.get(usize::from(*self.slot_numbers.get(counts.key())?).wrapping_sub(1))
+    }
+
+    /// The entry of a position of the slot's sector.
+    #[inline]
+    pub(crate) fn entry(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
+        match slot.in_memory.get() {
+            Some(reader) => reader
+                .probe(position.mover, position.opponent)
+                .map_err(|fault| slot.bad_entry(position, fault)),
+            None => self.entry_outside_memory(slot, position),
+        }
+    }
+
+    #[cold]
+    fn entry_outside_memory(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
+        let entry = match self.open(slot)? {
+            Opened::InMemory(reader) => reader.probe(position.mover, position.opponent),
+            Opened::OnDisk(sector) => sector.probe(&self.files, position)?,
+        };
+        entry.map_err(|fault| slot.bad_entry(position, fault))
+    }
+
+    /// Brings a sector of any size into memory, within the memory limit.
+    pub(crate) fn in_memory<'a>(&self, slot: &'a Slot) -> Result<&'a Reader, Error> {
+        slot.in_memory.get_or_try_init(|| match (&slot.origin, &self.mapping) {
+            (Origin::Ambiguous(error), _) => Err(error.clone()),
+            (Origin::Embedded(bytes) | Origin::Supplied(_, bytes), _) => {
+                self.reader(slot, bytes.clone())
+            }
+            (Origin::File(path), Some(mapping)) => {
+                let map = |file: &_| mapping.map(file).map_err(|error| Error::io(path, &error));
+                self.reader(slot, Arc::new(self.files.visit(path, map)?))
+            }
+            (Origin::File(path), None) => self.load(slot, self.on_disk(slot, path)?),
+        })
+    }
+
+    /// The sector's row of the `.secval`.
+    pub(crate) fn sector_value(&self, sector: Sector) -> Result<i16, Error> {
+        match self.slot(sector.0) {
+            Some(Slot { origin: Origin::Embedded(_), .. }) => Ok(0),
+            _ => self.secvals[sector.variant() as usize].value_of(sector, &self.files),
+        }
+    }
+
+    fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {
+        let (Origin::File(path), None) = (&slot.origin, &self.mapping) else {
+            return self.in_memory(slot).map(Opened::InMemory);
+        };
+        let on_disk = self.on_disk(slot, path)?;
+        if on_disk.length() > self.options.sector_size_limit.min(self.memory_left.load(Relaxed)) {
+            return Ok(Opened::OnDisk(on_disk));
+        }
+        match self.in_memory(slot) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Opened::OnDisk(on_disk)),
+            loaded => loaded.map(Opened::InMemory),
+        }
+    }
+
+    fn on_disk<'a>(&self, slot: &'a Slot, path: &Path) -> Result<&'a OnDisk, Error> {
+        slot.on_disk.get_or_try_init(|| {
+            let value = self.sector_value(slot.sector)?;
+            OnDisk::open(&self.files, path, slot.sector, self.index(slot.sector), value)
+        })
+    }
+
+    fn load(&self, slot: &Slot, on_disk: &OnDisk) -> Result<Reader, Error> {
+        let length = on_disk.length();
+        self.memory_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(length)).map_err(
+            |left| {
+                let cause = format!("it takes {length} bytes, and the memory limit leaves {left}");
+                Error::new(ErrorKind::OutOfMemory, slot.name(), cause)
+            },
+        )?;
+        let bytes = on_disk.read_whole(&self.files);
+        bytes.and_then(|bytes| self.reader(slot, Arc::new(bytes))).inspect_err(|_| {
+            self.memory_left.fetch_add(length, Relaxed);
+        })
+    }
+
+    fn reader(&self, slot: &Slot, bytes: SharedBytes) -> Result<Reader, Error> {
+        let value = self.sector_value(slot.sector)?;
+        Reader::over_bytes(slot.sector.variant(), self.index(slot.sector), value, bytes.clone())
+            .map_err(|fault| foreign::refuse(&slot.name(), (*bytes).as_ref(), fault))
+    }
+
+    pub(crate) fn index(&self, sector: Sector) -> Index {
+        let [mover, opponent] = sector.on_board();
+        let build = || Tables::new(mover, self.options.portable);
+        Index::new(self.tables[usize::from(mover)].get_or_init(build).clone(), opponent)
+    }
+}

@@ -1,0 +1,78 @@
+//! A sector that stays in its file, and is read a few bytes at a time.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::AtomicUsize,
+};
+
+use super::{
+    files::{FilePool, Stamp},
+    foreign,
+};
+use crate::{
+    Error, ErrorKind, Position, Sector,
+    ffi::{Fault, Index, Reader, Stored},
+};
+
+pub(super) struct OnDisk {
+    sector: Sector,
+    path: PathBuf,
+    stamp: Stamp,
+    reader: Reader,
+    last_seat: AtomicUsize,
+}
+
+impl OnDisk {
+    /// Checks the file's structure, without reading its entries.
+    pub(super) fn open(
+        files: &FilePool,
+        path: &Path,
+        sector: Sector,
+        index: Index,
+        value: i16,
+    ) -> Result<OnDisk, Error> {
+        files.visit(path, |file| {
+            let stamp = Stamp::of(path, file)?;
+            let reader = stamp.read(path, file, |read| {
+                let opened = Reader::over_reads(sector.variant(), index, value, stamp.length, read);
+                opened.map_err(|fault| {
+                    let mut head = vec![0; stamp.length.min(foreign::HEAD as u64) as usize];
+                    read(0, &mut head);
+                    foreign::refuse(&path.display().to_string(), &head, fault)
+                })
+            })??;
+            let last_seat = AtomicUsize::new(0);
+            Ok(OnDisk { sector, path: path.to_owned(), stamp, reader, last_seat })
+        })
+    }
+
+    pub(super) fn length(&self) -> u64 {
+        self.stamp.length
+    }
+
+    /// The outer error is the file's, and the inner one the entry's.
+    pub(super) fn probe(
+        &self,
+        files: &FilePool,
+        position: &Position,
+    ) -> Result<Result<Stored, Fault>, Error> {
+        files.reuse(self.sector, &self.path, &self.last_seat, |file| {
+            self.stamp.read(&self.path, file, |read| {
+                self.reader.probe_by_reading(position.mover, position.opponent, read)
+            })
+        })
+    }
+
+    pub(super) fn read_whole(&self, files: &FilePool) -> Result<Vec<u8>, Error> {
+        let length = usize::try_from(self.length()).unwrap_or(usize::MAX);
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(length)
+            .map_err(|error| Error::new(ErrorKind::OutOfMemory, self.path.display(), error))?;
+        bytes.resize(length, 0);
+        files.visit(&self.path, |file| {
+            self.stamp.read(&self.path, file, |read| read(0, &mut bytes))
+        })?;
+        Ok(bytes)
+    }
+}

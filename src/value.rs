@@ -1,0 +1,183 @@
+//! What the database says about a position.
+
+use std::{cmp::Ordering, fmt, ops::Neg};
+
+use crate::{Sector, Variant};
+
+/// The result of perfect play for one player. A greater outcome is a better one, and `-outcome`
+/// is the other player's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(i8)]
+pub enum Outcome {
+    /// The player loses.
+    Loss = -1,
+    /// Neither player can force a win.
+    Draw = 0,
+    /// The player wins.
+    Win = 1,
+}
+
+impl Outcome {
+    #[inline]
+    pub(crate) const fn from_sign(sign: i8) -> Outcome {
+        match sign {
+            ..0 => Outcome::Loss,
+            0 => Outcome::Draw,
+            1.. => Outcome::Win,
+        }
+    }
+}
+
+impl Neg for Outcome {
+    type Output = Outcome;
+
+    #[inline]
+    fn neg(self) -> Outcome {
+        Outcome::from_sign(-(self as i8))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Outcome::Loss => "loss",
+            Outcome::Draw => "draw",
+            Outcome::Win => "win",
+        })
+    }
+}
+
+/// The exact value of a position for the side to move, or of a turn for the player who makes it.
+///
+/// Within one variant, a greater value is a better one: a faster win, a draw of a higher grade, or
+/// a slower loss. No limit on moves or repetitions is applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value {
+    /// Zero in a draw.
+    plies: u32,
+    grade: i16,
+    outcome: Outcome,
+}
+
+impl Value {
+    /// `plies` is dropped from a draw.
+    #[inline]
+    pub(crate) const fn new(outcome: Outcome, grade: i16, plies: u32) -> Value {
+        Value { plies: plies * (outcome as u32 & 1), grade, outcome }
+    }
+
+    /// The value of a game that is over.
+    #[inline]
+    pub(crate) const fn finished(variant: Variant, outcome: Outcome) -> Value {
+        Value::new(outcome, outcome as i16 * variant.win_grade() as i16, 0)
+    }
+
+    /// The value of the turn that leads to a position of this value.
+    #[inline]
+    pub(crate) fn of_turn_leading_here(self) -> Value {
+        Value::new(-self.outcome, -self.grade, self.plies + 1)
+    }
+
+    /// Win, draw or loss.
+    #[inline]
+    pub const fn outcome(self) -> Outcome {
+        self.outcome
+    }
+
+    /// The plies until a won or lost game ends, when the winner hurries and the loser delays.
+    /// A draw has none.
+    ///
+    /// A ply is one player's whole turn, removal included. A pending removal counts as one.
+    #[inline]
+    pub const fn plies(self) -> Option<u32> {
+        match self.outcome {
+            Outcome::Draw => None,
+            Outcome::Win | Outcome::Loss => Some(self.plies),
+        }
+    }
+
+    /// How good a draw is: the higher, the more chances against a fallible opponent.
+    ///
+    /// A win has [`Variant::win_grade`] and a loss its negative. Everything between is a draw,
+    /// whatever its sign.
+    #[inline]
+    pub const fn grade(self) -> i32 {
+        self.grade as i32
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Value) -> Ordering {
+        let key = |value: &Value| {
+            (value.outcome, value.grade, -(value.outcome as i64) * i64::from(value.plies))
+        };
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Value) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Prints `win in 7 plies`, `loss in 0 plies` or `draw, grade -40`.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.plies() {
+            None => format!("draw, grade {}", self.grade),
+            Some(1) => format!("{} in 1 ply", self.outcome),
+            Some(plies) => format!("{} in {plies} plies", self.outcome),
+        })
+    }
+}
+
+/// An answer, or the sector that it would take. "Not covered" is neither an error nor a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub enum Answer<T = Value> {
+    /// The exact answer.
+    Known(T),
+    /// The database lacks this sector.
+    NotCovered(Sector),
+}
+
+impl<T> Answer<T> {
+    /// The answer, if there is one.
+    #[inline]
+    pub fn known(self) -> Option<T> {
+        match self {
+            Answer::Known(answer) => Some(answer),
+            Answer::NotCovered(_) => None,
+        }
+    }
+
+    /// The missing sector, if there is one.
+    #[inline]
+    pub fn missing(&self) -> Option<Sector> {
+        match self {
+            Answer::Known(_) => None,
+            Answer::NotCovered(sector) => Some(*sector),
+        }
+    }
+
+    /// Applies `change` to a known answer.
+    #[inline]
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
+        match self {
+            Answer::Known(answer) => Answer::Known(change(answer)),
+            Answer::NotCovered(sector) => Answer::NotCovered(sector),
+        }
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Answer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Answer::Known(answer) => answer.fmt(f),
+            Answer::NotCovered(sector) => {
+                f.pad(&format!("not covered: needs {}", sector.file_name()))
+            }
+        }
+    }
+}
