@@ -1,0 +1,88 @@
+//! Runs cases under criterion, and states each as a multiple of a baseline.
+
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use criterion::{Criterion, SamplingMode, Throughput};
+use fastrand::Rng;
+
+/// Independent random 3-byte reads from a buffer, at offsets that are drawn beforehand.
+pub struct RandomReads<'a> {
+    buffer: &'a [u8],
+    offsets: Vec<u32>,
+}
+
+impl<'a> RandomReads<'a> {
+    pub fn new(buffer: &'a [u8], count: usize) -> RandomReads<'a> {
+        let mut rng = Rng::with_seed(0);
+        let entries = u32::try_from(buffer.len() / 3).unwrap();
+        RandomReads { buffer, offsets: (0..count).map(|_| 3 * rng.u32(..entries)).collect() }
+    }
+
+    fn nanoseconds_each(&self) -> f64 {
+        let start = Instant::now();
+        let read = |&offset: &u32| {
+            let bytes = &self.buffer[offset as usize..][..3];
+            u64::from(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]))
+        };
+        black_box(black_box(&self.offsets).iter().map(read).sum::<u64>());
+        start.elapsed().as_secs_f64() * 1e9 / self.offsets.len() as f64
+    }
+}
+
+pub struct Meter {
+    criterion: Criterion,
+    report: Vec<String>,
+}
+
+impl Meter {
+    pub fn new() -> Meter {
+        let criterion = Criterion::default()
+            .sample_size(30)
+            .warm_up_time(Duration::from_millis(300))
+            .measurement_time(Duration::from_secs(1))
+            .configure_from_args();
+        Meter { criterion, report: Vec::new() }
+    }
+
+    /// `job` handles `count` inputs. The baseline is timed again after each of its samples, so
+    /// that a change in the machine's speed falls on both.
+    pub fn case<T>(
+        &mut self,
+        name: &str,
+        baseline: &RandomReads<'_>,
+        count: usize,
+        mut job: impl FnMut() -> T,
+    ) {
+        let (mut costs, mut units) = (Vec::new(), Vec::new());
+        let mut group = self.criterion.benchmark_group("probe");
+        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(count as u64));
+        group.bench_function(name, |bencher| {
+            bencher.iter_custom(|rounds| {
+                let start = Instant::now();
+                (0..rounds).for_each(|_| _ = black_box(job()));
+                let elapsed = start.elapsed();
+                costs.push(elapsed.as_secs_f64() * 1e9 / (rounds as f64 * count as f64));
+                units.push(median((0..5).map(|_| baseline.nanoseconds_each()).collect()));
+                elapsed
+            });
+        });
+        group.finish();
+        if !costs.is_empty() {
+            let (cost, unit) = (median(costs), median(units));
+            self.report.push(format!("{name:<52} {cost:>9.2} {unit:>9.2} {:>9.1}", cost / unit));
+        }
+    }
+
+    pub fn finish(self) {
+        println!("\n{:<52} {:>9} {:>9} {:>9}", "medians", "ns", "baseline", "ratio");
+        self.report.iter().for_each(|line| println!("{line}"));
+    }
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}

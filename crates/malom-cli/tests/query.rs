@@ -1,0 +1,189 @@
+//! `malom probe` and `malom moves`, run as a script would run them.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::{Child, Command, Stdio},
+};
+
+use malom_testkit::{Folder, SectorFile, reference, sector};
+use serde_json::{Value, json};
+
+const WON: &str = "f6,g7,b2/b4,f2,d2 w";
+const UNCOVERED: &str = "c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w";
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn objects(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn malom(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_malom"));
+    command.args(arguments).env_remove("MALOM_DB");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn finish(mut child: Child, input: impl Into<Vec<u8>>) -> Run {
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
+    // The command may rightly stop reading early.
+    std::thread::spawn(move || _ = stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    Run { status: output.status.code().unwrap(), stdout, stderr }
+}
+
+fn run(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
+    finish(malom(arguments).spawn().unwrap(), input)
+}
+
+#[test]
+fn json_follows_the_contract_to_the_letter() {
+    let done = run(&["probe", WON, UNCOVERED, "--json", "a7/a7 w"], "");
+    let expected = [
+        format!(r#"{{"position":"{WON}","outcome":"win","plies":7,"grade":299}}"#),
+        format!(r#"{{"position":"{UNCOVERED}","outcome":null,"missing":["std_5_5_0_0.sec2"]}}"#),
+        r#"{"position":"a7/a7 w","outcome":null,"error":"stones: White and Black overlap on a7"}"#
+            .to_owned(),
+    ];
+    assert_eq!(done.stdout.lines().collect::<Vec<_>>(), expected);
+    assert_eq!((done.status, done.stderr.as_str()), (2, ""));
+}
+
+#[test]
+fn the_worst_position_decides_the_exit_status() {
+    for command in ["probe", "moves"] {
+        assert_eq!(run(&[command], "").status, 0);
+        assert_eq!(run(&[command, WON], "").status, 0);
+        assert_eq!(run(&[command, UNCOVERED, WON], "").status, 1);
+        assert_eq!(run(&[command, "nonsense", UNCOVERED, WON], "").status, 2);
+        assert_eq!(run(&[command, "--variant", "chess", WON], "").status, 2);
+    }
+}
+
+#[test]
+fn moves_lists_every_turn_best_first() {
+    let blocked = "a4,a7,d7,g7/a1,b4,d6,g4 w";
+    let objects = run(&["moves", "--json", WON, blocked, "a7,d7,g4/a4,b6,d6,f2 w"], "").objects();
+    let moves = objects[0]["moves"].as_array().unwrap();
+    assert_eq!(moves.len(), 54);
+    assert_eq!(moves[0], json!({"move":"f6-a7","outcome":"win","plies":7,"grade":299,"best":true}));
+    assert_eq!(
+        moves[1],
+        json!({"move":"f6-g1","outcome":"win","plies":9,"grade":299,"best":false})
+    );
+    assert_eq!(
+        objects[1],
+        json!({"position":blocked,"outcome":"loss","plies":0,"grade":-299,"moves":[]})
+    );
+    let last = objects[2]["moves"].as_array().unwrap().last().unwrap();
+    assert_eq!((&last["outcome"], &last["missing"]), (&Value::Null, &json!(["std_4_3_0_0.sec2"])));
+}
+
+#[test]
+fn people_get_words_and_errors_go_to_standard_error() {
+    let done = run(&["probe"], format!("{WON}\n\nnonsense\n{UNCOVERED}\n"));
+    assert!(done.stdout.contains("White wins in 7 plies"), "{}", done.stdout);
+    assert!(done.stdout.contains("not covered: needs std_5_5_0_0.sec2"), "{}", done.stdout);
+    assert!(done.stderr.starts_with("malom: line 3: position: \"nonsense\""), "{}", done.stderr);
+    assert!(run(&["moves", WON], "").stdout.contains("f6-a7     win in 7 plies  (best)"));
+}
+
+#[test]
+fn the_folder_comes_from_the_flag_or_the_environment() {
+    let start = sector("lask_0_0_10_10");
+    let folder = Folder::with_values(&[(start, -40), (sector("lask_0_1_10_9"), 0)]);
+    folder.add(&SectorFile::new(start));
+    folder.write("lask_0_1_10_9.sec2", "<html>");
+    let path = folder.path().to_str().unwrap();
+    let arguments = ["probe", "a1+9/+10 b", "-+10/-+10 w", "--variant", "lask", "--json"];
+    for command in [malom(&arguments).args(["--db", path]), malom(&arguments).env("MALOM_DB", path)]
+    {
+        let done = finish(command.spawn().unwrap(), "");
+        let [damaged, drawn] = &done.objects()[..] else { panic!("{}", done.stdout) };
+        assert!(damaged["error"].as_str().unwrap().contains("lask_0_1_10_9.sec2: it is an HTML"));
+        assert_eq!(
+            *drawn,
+            json!({"position":"-+10/-+10 w","outcome":"draw","plies":null,"grade":-40})
+        );
+        assert_eq!(done.status, 2);
+    }
+    assert_eq!(finish(malom(&["probe", WON]).env("MALOM_DB", "").spawn().unwrap(), "").status, 0);
+    let absent = run(&["probe", "--db", "no-such-folder", WON], "");
+    assert!(absent.status == 2 && absent.stderr.contains("no-such-folder"), "{}", absent.stderr);
+}
+
+#[test]
+fn input_is_read_as_editors_save_it() {
+    let plain = format!("{WON}\n{UNCOVERED}\n");
+    let windows = format!("\u{feff}# two positions\r\n {WON}\r\n\r\n{UNCOVERED}");
+    let expected = run(&["probe", "--json"], plain.clone()).stdout;
+    assert_eq!(expected.lines().count(), 2);
+    let forms: [Vec<u8>; 4] = [
+        plain.replace('\n', "\r").into(),
+        windows.clone().into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for form in forms {
+        assert_eq!(run(&["probe", "--json"], form).stdout, expected);
+    }
+}
+
+#[test]
+fn a_bad_line_does_not_disturb_the_next() {
+    let padded = |length: usize| format!("{WON}{}", " ".repeat(length - WON.len())).into_bytes();
+    for (line, cause) in [
+        (padded(4097), "longer than 4096"),
+        ([padded(300_000), b"junk".to_vec()].concat(), "longer than 4096"),
+        (b"a7,\xff\0/a4 w".to_vec(), "White's stones"),
+    ] {
+        let input = [line, b"\r\n".to_vec(), padded(4096)].concat();
+        let objects = run(&["probe", "--json"], input).objects();
+        assert_eq!(objects.len(), 2);
+        assert!(objects[0]["error"].as_str().unwrap().contains(cause), "{}", objects[0]["error"]);
+        assert_eq!(objects[1]["plies"], 7);
+    }
+}
+
+#[test]
+fn a_program_can_wait_for_each_answer() {
+    let mut child = malom(&["probe", "--json"]).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    // The second write ends inside a line, and its answer must come all the same.
+    for (sent, expected) in
+        [("x\n", "error"), (&format!("{WON}\n+9/"), "win"), ("+9 w\r", "missing")]
+    {
+        child.stdin.as_mut().unwrap().write_all(sent.as_bytes()).unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(expected));
+    }
+    assert_eq!(finish(child, "").status, 2);
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut child = malom(&["moves"]).spawn().unwrap();
+    drop(child.stdout.take());
+    let done = finish(child, format!("{WON}\n").repeat(1000));
+    assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+}
+
+#[test]
+#[ignore = "needs the reference material in MALOM_REFERENCE"]
+fn the_official_folder_answers_through_the_command() {
+    let folder = reference::path("malom");
+    let arguments = ["moves", "--json", "--db", folder.to_str().unwrap()];
+    let done = run(&arguments, "b4+8/a1+8 w\na7,d7+6/a4,b6,d2+6 w\n");
+    let objects = done.objects();
+    assert_eq!(
+        (done.status, &objects[0]["grade"], &objects[1]["plies"]),
+        (0, &json!(59), &json!(28))
+    );
+}

@@ -1,0 +1,8 @@
+//! What the workspace's tests and benchmarks share. Every function panics on failure.
+
+mod files;
+mod positions;
+pub mod reference;
+
+pub use files::{ASSET_3V3, Folder, SectorFile, secval};
+pub use positions::{all_boards, masks_with, position, random_position, random_sector, sector};

@@ -1,0 +1,6 @@
+//! The library against the official files and the answers of other programs.
+
+mod golden;
+mod official;
+mod perft;
+mod pitfalls;
