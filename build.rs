@@ -1,7 +1,7 @@
 //! Compiles the C++ reader and, with the feature `bindgen`, generates its bindings.
 
-const UNITS: [&str; 7] =
-    ["adaptor", "api", "hash", "sec_val", "sector", "sector_graph", "symmetry"];
+const UNITS: [&str; 8] =
+    ["adaptor", "api", "hash", "probe", "sec_val", "sector", "sector_graph", "symmetry"];
 
 fn main() {
     println!("cargo::rerun-if-changed=cpp");

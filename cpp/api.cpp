@@ -1,6 +1,7 @@
 #include "api.h"
 
 #include "hash.h"
+#include "probe.h"
 #include "sec_val.h"
 #include "sector.h"
 #include "sector_graph.h"
@@ -29,19 +30,8 @@ malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_b
     return malom_status::Ok;
 }
 
-malom_status malom_index_locate(const malom_index* index, malom_board board,
-                                malom_location* location) {
-    if ((board.mover & board.opponent) != 0 ||
-        (board.mover | board.opponent) >> malom::kSquares != 0 ||
-        malom::count_ones(board.mover) != index->mover_stones ||
-        malom::count_ones(board.opponent) != index->opponent_stones) {
-        return malom_status::BadArgument;
-    }
-    const malom::CanonicalBoard smallest = malom::canonical(board);
-    const uint32_t mover_class = malom::classify(*index, smallest.board.mover) >> 4;
-    *location = {malom::entry_of(*index, mover_class, smallest.board.opponent),
-                 smallest.symmetries};
-    return malom_status::Ok;
+malom_location malom_index_locate(const malom_index* index, malom_board board) {
+    return malom::locate(*index, board);
 }
 
 int32_t malom_index_redirect(malom_board board) {
@@ -52,11 +42,11 @@ int32_t malom_index_redirect(malom_board board) {
 
 malom_fault malom_sector_open(const malom_game* game, const malom_index* index, int16_t value,
                               const malom_source* source, malom_sector* sector) {
-    return malom::open_sector(*game, *index, value, *source, *sector);
-}
-
-malom_entry malom_sector_probe(const malom_sector* sector, uint32_t mover, uint32_t opponent) {
-    return malom::probe(*sector, {mover, opponent});
+    const malom_fault fault = malom::open_sector(*game, *index, value, *source, *sector);
+    if (fault.status == malom_status::Ok) {
+        malom::choose_probes(*sector);
+    }
+    return fault;
 }
 
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,

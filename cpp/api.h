@@ -26,6 +26,7 @@ enum class malom_status : uint8_t {
     WrongLength,
     BadEscapeIndex,
     // One entry of a sector file.
+    WrongBoard,
     BadRedirect,
     RedirectToRedirect,
     MissingEscape,
@@ -74,8 +75,7 @@ struct malom_board {
 
 // Numbers the boards that have given counts of stones. It points into a table buffer.
 struct malom_index {
-    const uint32_t* low_ranks;
-    const uint32_t* mover_high_ranks;
+    const uint32_t* tables;
     const uint32_t* opponent_high_ranks;
     const uint32_t* representatives;
     const uint32_t* class_lookup;
@@ -102,23 +102,25 @@ struct malom_source {
     void* context;
 };
 
+// An entry after its redirect and escape, packed to come back in a register: key2 in bits 0 to 31,
+// key1 in bits 32 to 47 and the grade above them, each in two's complement. A failure has the
+// grade MALOM_FAILED, and its status in place of key2.
+typedef uint64_t malom_entry;
+
+enum : int32_t { MALOM_FAILED = -32768 };
+
 // A sector file whose structure has been checked.
 struct malom_sector {
+    // Looks up a board, if the sector was opened on bytes. It is the version that suits the sector
+    // and the processor.
+    malom_entry (*probe)(const malom_sector* sector, uint32_t mover, uint32_t opponent);
     malom_index index;
     const uint8_t* bytes;
+    int32_t value;
+    int32_t win;
     uint32_t escapes;
     bool escapes_ascend;
     uint8_t key1_bits;
-    int16_t value;
-    int16_t win;
-};
-
-// An entry after its redirect and escape. It is eight bytes, to come back in a register.
-struct malom_entry {
-    int32_t key2;
-    int16_t grade;
-    int8_t outcome;
-    malom_status status;
 };
 
 enum : uint32_t {
@@ -139,16 +141,14 @@ malom_status malom_tables_build(uint8_t mover_stones, uint32_t* tables, size_t w
 malom_status malom_index_init(const uint32_t* tables, size_t words, uint8_t mover_stones,
                               uint8_t opponent_stones, bool use_pext, malom_index* index);
 malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_board* board);
-malom_status malom_index_locate(const malom_index* index, malom_board board,
-                                malom_location* location);
+// The entry is UINT32_MAX if the board is not in the sector.
+malom_location malom_index_locate(const malom_index* index, malom_board board);
 // The operation that the entry of `board` must name, or -1 if that entry holds a value.
 int32_t malom_index_redirect(malom_board board);
 
 malom_fault malom_sector_open(const malom_game* game, const malom_index* index, int16_t value,
                               const malom_source* source, malom_sector* sector);
-// For a sector that was opened on bytes.
-malom_entry malom_sector_probe(const malom_sector* sector, uint32_t mover, uint32_t opponent);
-// For a sector that was opened on a `read` function.
+// Looks up a board in a sector that was opened on this source, by the plain method.
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
                                       uint32_t mover, uint32_t opponent);
 

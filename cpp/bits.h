@@ -1,4 +1,4 @@
-// Bit operations, each with a form that runs on any processor.
+// Bit operations and hints, each with a form for any processor and compiler.
 #pragma once
 
 #include <stdint.h>
@@ -6,6 +6,14 @@
 #if defined(_MSC_VER) && defined(_M_X64) && !defined(_M_ARM64EC) && !defined(__clang__)
 #include <immintrin.h>
 #define MALOM_MSVC_PEXT
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define MALOM_INLINE inline __attribute__((always_inline))
+#define MALOM_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+#else
+#define MALOM_INLINE __forceinline
+#define MALOM_UNLIKELY(condition) (condition)
 #endif
 
 namespace malom {

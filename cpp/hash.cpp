@@ -4,8 +4,7 @@ namespace malom {
 namespace {
 
 constexpr uint32_t kMaxStones = 12;
-constexpr uint32_t kHalf = 12;
-constexpr uint32_t kHalfMasks = 1U << kHalf;
+constexpr uint32_t kOneStone = 1U << 24;
 
 // These size the buffers. `build_tables` fails unless it finds exactly as many.
 constexpr uint32_t kClasses[kMaxStones + 1] = {1,     4,     30,    158,    757,    2830,  8774,
@@ -57,19 +56,21 @@ void fill_low_ranks(uint32_t* ranks) {
     ranks[0] = 0;
     for (uint32_t square = 0; square < kHalf; ++square) {
         for (uint32_t lower = 0; lower < 1U << square; ++lower) {
-            ranks[1U << square | lower] = ranks[lower] + kChoose.of[square][count_ones(lower) + 1];
+            ranks[1U << square | lower] =
+                ranks[lower] + kOneStone + kChoose.of[square][count_ones(lower) + 1];
         }
     }
 }
 
 // The highest stone has n = `stones`, so the high half can be ranked without the low one.
 void fill_high_ranks(uint32_t* ranks, uint32_t width, uint32_t stones) {
-    ranks[0] = 0;
+    ranks[0] = 0U - stones * kOneStone;
     for (uint32_t bit = width; bit-- > 0;) {
         for (uint32_t higher = 0; higher < 1U << width; higher += 2U << bit) {
             const uint32_t above = count_ones(higher);
             ranks[higher | 1U << bit] =
-                above < stones ? ranks[higher] + kChoose.of[kHalf + bit][stones - above] : kNone;
+                ranks[higher] + kOneStone +
+                (above < stones ? kChoose.of[kHalf + bit][stones - above] : 0);
         }
     }
 }
@@ -100,11 +101,16 @@ bool fill_representatives(uint32_t* representatives, uint32_t stones) {
 
 void fill_full_lookup(const malom_index& index, uint32_t* lookup) {
     for (uint32_t mover_class = 0; mover_class < index.classes; ++mover_class) {
-        // The identity comes last, so a representative keeps it.
+        uint32_t* cells[MALOM_SYMMETRIES];
         for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
             const uint32_t mask = transform(operation, index.representatives[mover_class]);
-            lookup[rank(index.low_ranks, index.mover_high_ranks, mask)] =
-                mover_class << 4 | inverse(operation);
+            cells[operation] = lookup + mover_rank(index, mask);
+            *cells[operation] = inverse(operation);
+        }
+        // Each cell now holds the last operation that reaches it. Going back adds the first.
+        for (uint32_t operation = MALOM_SYMMETRIES; operation-- > 0;) {
+            const uint32_t last = Placement(*cells[operation]).first();
+            *cells[operation] = Placement(mover_class, last, inverse(operation)).bits();
         }
     }
 }
@@ -116,8 +122,7 @@ void fill_marks(const malom_index& index, uint32_t* marks) {
         marks[2 * block] = 0;
         marks[2 * block + 1] = next;
         for (; next < index.classes; ++next) {
-            const uint32_t place =
-                rank(index.low_ranks, index.mover_high_ranks, index.representatives[next]);
+            const uint32_t place = mover_rank(index, index.representatives[next]);
             if (place / 32 != block) {
                 break;
             }
@@ -139,8 +144,7 @@ malom_status make_index(const uint32_t* tables, size_t words, uint32_t mover_sto
         return malom_status::BadArgument;
     }
     const Layout layout = layout_for(mover_stones);
-    index.low_ranks = tables;
-    index.mover_high_ranks = tables + layout.mover_high_ranks;
+    index.tables = tables;
     index.opponent_high_ranks =
         tables + layout.opponent_high_ranks + opponent_stones * layout.opponent_stride;
     index.representatives = tables + layout.representatives;
@@ -178,14 +182,21 @@ malom_status build_tables(uint32_t mover_stones, uint32_t* tables, size_t words)
     return malom_status::Ok;
 }
 
-uint32_t classify_by_search(const malom_index& index, uint32_t mover) {
+Placement place_by_search(const malom_index& index, uint32_t mover) {
     const Image image = smallest_image(mover);
-    const uint32_t place = rank(index.low_ranks, index.mover_high_ranks, image.mask);
-    if (place >= index.mover_masks) {
-        return kNone;
-    }
+    const uint32_t place = mover_rank(index, image.mask);
     const uint32_t* block = index.class_lookup + size_t{2} * (place / 32);
-    return (block[1] + count_ones(block[0] & ((1U << (place % 32)) - 1))) << 4 | image.operation;
+    const uint32_t mover_class = block[1] + count_ones(block[0] & ((1U << (place % 32)) - 1));
+    return {mover_class, image.operation, image.operation};
+}
+
+malom_location locate(const malom_index& index, malom_board board) {
+    if (!is_board(board)) {
+        return {kNoEntry, 0};
+    }
+    const CanonicalBoard smallest = canonical(board);
+    const auto first_entry = [&](auto hash) { return hash.first_entry(index, smallest.board); };
+    return {with_hash(index, first_entry), smallest.symmetries};
 }
 
 malom_board board_at(const malom_index& index, uint32_t entry) {

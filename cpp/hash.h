@@ -7,12 +7,17 @@
 
 namespace malom {
 
-// Up to this many stones, `class_lookup` holds the class and operation of every mover's mask
-// (540 KB for six). Beyond it that would take up to 11 MB, so it only marks the representatives.
+// Up to this many stones, `class_lookup` holds the placement of every mover's mask (540 KB for
+// six). Beyond it that would take up to 11 MB, so it only marks the representatives.
 constexpr uint32_t kMaxStonesWithFullLookup = 6;
 
-// Larger than any rank, class or entry, and small enough to add to one.
-constexpr uint32_t kNone = 1U << 30;
+// A mask is ranked in two halves. The table buffer starts with the ranks of all low halves, and
+// then those of the mover's high halves.
+constexpr uint32_t kHalf = 12;
+constexpr uint32_t kHalfMasks = 1U << kHalf;
+
+// Stands for the entry of a board that is not in the sector.
+constexpr uint32_t kNoEntry = UINT32_MAX;
 
 size_t table_words(uint32_t mover_stones);
 malom_status build_tables(uint32_t mover_stones, uint32_t* tables, size_t words);
@@ -22,31 +27,93 @@ malom_status make_index(const uint32_t* tables, size_t words, uint32_t mover_sto
 // The board that has number `entry`, which is below `index.entries`.
 malom_board board_at(const malom_index& index, uint32_t entry);
 
-// The place of `mask` among the masks with as many stones, from one table for each half of it.
-inline uint32_t rank(const uint32_t* low_ranks, const uint32_t* high_ranks, uint32_t mask) {
-    return low_ranks[mask & 0xfff] + high_ranks[(mask >> 12) & 0xfff];
+// The place of `mask` among the masks with as many stones. The tables also count the stones in
+// their top byte, so a mask with too many or too few gets a rank beyond every limit.
+MALOM_INLINE uint32_t rank(const malom_index& index, const uint32_t* high_ranks, uint32_t mask) {
+    return index.tables[mask % kHalfMasks] + high_ranks[mask / kHalfMasks];
 }
 
-// Both return `class << 4 | operation`, where the operation takes `mover` to its representative.
-uint32_t classify_by_search(const malom_index& index, uint32_t mover);
+MALOM_INLINE uint32_t mover_rank(const malom_index& index, uint32_t mask) {
+    return rank(index, index.tables + kHalfMasks, mask);
+}
 
-inline uint32_t classify(const malom_index& index, uint32_t mover) {
-    if (index.mover_stones > kMaxStonesWithFullLookup) {
-        return classify_by_search(index, mover);
+// A mover's class, and two operations, often the same, that take its mask to the representative.
+class Placement {
+public:
+    explicit Placement(uint32_t bits) : bits_(bits) {}
+    Placement(uint32_t mover_class, uint32_t first, uint32_t second)
+        : bits_(mover_class << 8 | second << 4 | first) {}
+
+    uint32_t bits() const { return bits_; }
+    uint32_t mover_class() const { return bits_ >> 8; }
+    uint32_t first() const { return bits_ & 15; }
+    uint32_t second() const { return bits_ >> 4 & 15; }
+
+    // The smaller of the two images is nearly always the one that holds the value. That spares
+    // one 3v3 probe in eight a redirect, which no branch predictor can foresee.
+    MALOM_INLINE uint32_t orient(uint32_t opponent) const {
+        const uint32_t one = transform(first(), opponent);
+        const uint32_t other = transform(second(), opponent);
+        return one < other ? one : other;
     }
-    const uint32_t place = rank(index.low_ranks, index.mover_high_ranks, mover);
-    return place < index.mover_masks ? index.class_lookup[place] : kNone;
+
+private:
+    uint32_t bits_;
+};
+
+// For more than kMaxStonesWithFullLookup stones. `mover` must have the sector's number of them.
+Placement place_by_search(const malom_index& index, uint32_t mover);
+
+MALOM_INLINE bool is_board(malom_board board) {
+    return (((board.mover | board.opponent) >> kSquares) | (board.mover & board.opponent)) == 0;
 }
 
-// The entry for the representative of `mover_class`, which is below `index.classes`, against
-// `opponent`. With a wrong number of stones the result may be past the last entry.
-inline uint32_t entry_of(const malom_index& index, uint32_t mover_class, uint32_t opponent) {
-    const uint32_t holes = index.representatives[mover_class];
-    const uint32_t squeezed = index.use_pext
-                                  ? squeeze_pext(opponent, holes, index.mover_stones)
-                                  : squeeze_portable(opponent & ~holes, holes, index.mover_stones);
-    return mover_class * index.boards_per_class +
-           rank(index.low_ranks, index.opponent_high_ranks, squeezed);
+// The index, with the choices that depend on the processor and the sector made at compile time.
+template <bool kPext, bool kFullLookup>
+struct Hash {
+    // `mover` must be within the board. Returns false if it has the wrong number of stones.
+    static MALOM_INLINE bool place(const malom_index& index, uint32_t mover, Placement& placement) {
+        const uint32_t place = mover_rank(index, mover);
+        if (MALOM_UNLIKELY(place >= index.mover_masks)) {
+            return false;
+        }
+        placement =
+            kFullLookup ? Placement(index.class_lookup[place]) : place_by_search(index, mover);
+        return true;
+    }
+
+    // The entry of a representative against `opponent`, which must be on its empty squares.
+    static MALOM_INLINE uint32_t entry(const malom_index& index, uint32_t mover_class,
+                                       uint32_t opponent) {
+        const uint32_t holes = index.representatives[mover_class];
+        const uint32_t squeezed = kPext ? squeeze_pext(opponent, holes, index.mover_stones)
+                                        : squeeze_portable(opponent, holes, index.mover_stones);
+        const uint32_t place = rank(index, index.opponent_high_ranks, squeezed);
+        return MALOM_UNLIKELY(place >= index.boards_per_class)
+                   ? kNoEntry
+                   : mover_class * index.boards_per_class + place;
+    }
+
+    // The entry to read first for any two masks. It may hold a redirect.
+    static MALOM_INLINE uint32_t first_entry(const malom_index& index, malom_board board) {
+        Placement placement(0);
+        if (MALOM_UNLIKELY(!is_board(board) || !place(index, board.mover, placement))) {
+            return kNoEntry;
+        }
+        return entry(index, placement.mover_class(), placement.orient(board.opponent));
+    }
+};
+
+// Calls `use` with the Hash that suits `index`.
+template <class Use>
+auto with_hash(const malom_index& index, Use use) {
+    if (index.mover_stones <= kMaxStonesWithFullLookup) {
+        return index.use_pext ? use(Hash<true, true>{}) : use(Hash<false, true>{});
+    }
+    return index.use_pext ? use(Hash<true, false>{}) : use(Hash<false, false>{});
 }
+
+// Where the value of `board` is stored. Its entry is kNoEntry if the board is not in the sector.
+malom_location locate(const malom_index& index, malom_board board);
 
 }  // namespace malom

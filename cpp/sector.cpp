@@ -7,13 +7,9 @@ namespace malom {
 namespace {
 
 constexpr uint32_t kVersion = 2;
-constexpr uint32_t kHeaderBytes = 64;
 constexpr uint32_t kFlagOffset = 12;
-constexpr uint64_t kEntryBytes = 3;
 constexpr uint64_t kCountBytes = 4;
 constexpr uint64_t kEscapeBytes = 8;
-
-uint64_t entry_offset(uint32_t entry) { return kHeaderBytes + kEntryBytes * entry; }
 
 uint64_t escape_offset(const malom_index& index, uint32_t escape) {
     return entry_offset(index.entries) + kCountBytes + kEscapeBytes * escape;
@@ -118,79 +114,74 @@ malom_status find_escape(const malom_sector& sector, Bytes& bytes, uint32_t entr
     return read ? status : malom_status::ReadFailed;
 }
 
-struct Keys {
-    int32_t key1;
-    int32_t key2;
-
-    bool is_redirect() const { return key1 == 0 && key2 < 0; }
-};
-
 template <class Bytes>
 malom_status read_keys(const malom_sector& sector, Bytes& bytes, uint32_t entry, Keys& keys) {
-    if (entry >= sector.index.entries) {
-        return malom_status::BadArgument;
+    if (entry == kNoEntry) {
+        return malom_status::WrongBoard;
     }
-    // One load of four bytes that ends with the entry, so that shifts alone extend both signs.
-    const uint8_t* word = bytes.view(entry_offset(entry) - 1, 4);
+    const uint8_t* word = bytes.view(word_offset(entry), 4);
     if (Bytes::failed(word)) {
         return malom_status::ReadFailed;
     }
-    const uint32_t bits = little_endian(word);
-    const uint32_t key2_bits = 24U - sector.key1_bits;
-    keys.key1 = static_cast<int32_t>(bits << key2_bits) >> (32 - sector.key1_bits);
-    keys.key2 = static_cast<int32_t>(bits) >> (32 - key2_bits);
-    const bool escaped = keys.key2 == -(1 << (key2_bits - 1));
+    keys = unpack_keys(word, sector.key1_bits);
+    const bool escaped = keys.key2 == -(1 << (23 - sector.key1_bits));
     return escaped ? find_escape(sector, bytes, entry, keys.key2) : malom_status::Ok;
 }
 
-malom_entry failure(malom_status status) { return {0, 0, 0, status}; }
+bool is_redirect(Keys keys) { return keys.key1 == 0 && keys.key2 < 0; }
+
+malom_entry failure(malom_status status) {
+    return pack_entry({0, static_cast<int32_t>(status)}, MALOM_FAILED);
+}
 
 malom_entry interpret(const malom_sector& sector, Keys keys) {
     const int32_t grade = keys.key1 + sector.value;
     if (grade > sector.win || grade < -sector.win) {
         return failure(malom_status::GradeOutOfRange);
     }
-    const bool won = grade == sector.win;
-    const bool lost = grade == -sector.win;
-    if ((won && keys.key2 < 1) || (lost && keys.key2 < 0)) {
+    if ((grade == sector.win && keys.key2 < 1) || (grade == -sector.win && keys.key2 < 0)) {
         return failure(malom_status::BadDistance);
     }
-    return {keys.key2, static_cast<int16_t>(grade), static_cast<int8_t>(int{won} - int{lost}),
-            malom_status::Ok};
+    return pack_entry(keys, grade);
 }
 
-template <class Bytes>
-malom_entry probe_in(const malom_sector& sector, Bytes& bytes, malom_board board) {
+template <class Hash, class Bytes>
+malom_entry probe_in(Hash hash, const malom_sector& sector, Bytes& bytes, malom_board board) {
     const malom_index& index = sector.index;
-    const uint32_t placement = classify(index, board.mover);
-    const uint32_t mover_class = placement >> 4;
-    if (mover_class >= index.classes) {
-        return failure(malom_status::BadArgument);
+    Placement placement(0);
+    if (!is_board(board) || !hash.place(index, board.mover, placement)) {
+        return failure(malom_status::WrongBoard);
     }
-    const uint32_t opponent = transform(placement & 15, board.opponent);
+    const uint32_t mover_class = placement.mover_class();
+    const uint32_t opponent = placement.orient(board.opponent);
     Keys keys{};
-    malom_status status = read_keys(sector, bytes, entry_of(index, mover_class, opponent), keys);
-    if (status == malom_status::Ok && keys.is_redirect()) {
+    malom_status status = read_keys(sector, bytes, hash.entry(index, mover_class, opponent), keys);
+    if (status == malom_status::Ok && is_redirect(keys)) {
         const auto operation = static_cast<uint32_t>(-(keys.key2 + 1));
         const uint32_t representative = index.representatives[mover_class];
         if (operation >= MALOM_SYMMETRIES ||
             transform(operation, representative) != representative) {
             return failure(malom_status::BadRedirect);
         }
-        const uint32_t target = entry_of(index, mover_class, transform(operation, opponent));
+        const uint32_t target = hash.entry(index, mover_class, transform(operation, opponent));
         status = read_keys(sector, bytes, target, keys);
-        if (status == malom_status::Ok && keys.is_redirect()) {
+        if (status == malom_status::Ok && is_redirect(keys)) {
             return failure(malom_status::RedirectToRedirect);
         }
     }
     return status == malom_status::Ok ? interpret(sector, keys) : failure(status);
 }
 
+template <class Bytes>
+malom_entry probe_in(const malom_sector& sector, Bytes bytes, malom_board board) {
+    return with_hash(sector.index, [&](auto hash) { return probe_in(hash, sector, bytes, board); });
+}
+
 }  // namespace
 
 malom_fault open_sector(const malom_game& game, const malom_index& index, int16_t value,
                         const malom_source& source, malom_sector& sector) {
-    if (game.key1_bits < 2 || game.key1_bits > 16) {
+    if (game.key1_bits != 12 && game.key1_bits != 14) {
         return fault(malom_status::BadArgument, 0, 0, 0);
     }
     if (source.length < kHeaderBytes) {
@@ -220,21 +211,19 @@ malom_fault open_sector(const malom_game& game, const malom_index& index, int16_
     if (source.length != escape_offset(index, escapes)) {
         return fault(malom_status::WrongLength, 0, source.length, escape_offset(index, escapes));
     }
-    sector = {index, source.bytes, escapes, false, game.key1_bits, value, game.win};
+    sector = {nullptr, index, source.bytes, value, game.win, escapes, false, game.key1_bits};
     return check_escapes(bytes, sector);
 }
 
-malom_entry probe(const malom_sector& sector, malom_board board) {
-    if (sector.bytes == nullptr) {
+malom_entry probe_plainly(const malom_sector* sector, uint32_t mover, uint32_t opponent) {
+    if (sector->bytes == nullptr) {
         return failure(malom_status::BadArgument);
     }
-    MemoryBytes bytes(sector.bytes);
-    return probe_in(sector, bytes, board);
+    return probe_in(*sector, MemoryBytes(sector->bytes), {mover, opponent});
 }
 
 malom_entry probe(const malom_sector& sector, const malom_source& source, malom_board board) {
-    SourceBytes bytes(source);
-    return probe_in(sector, bytes, board);
+    return probe_in(sector, SourceBytes(source), board);
 }
 
 }  // namespace malom

@@ -87,10 +87,32 @@ impl Database {
     /// If the file or `.secval` that holds the answer is damaged or cannot be read.
     #[inline]
     pub fn probe(&self, position: &Position) -> Result<Answer, Error> {
-        if position.removal_pending {
-            return self.probe_removals(position);
+        if !position.removal_pending
+            && let Some(reader) = self.store.reader_in_memory(position.counts)
+            && let Ok(stored) = reader.probe(position.mover, position.opponent)
+        {
+            return Ok(Answer::Known(stored.value(reader.win_grade())));
         }
-        Ok(self.settled(position)?.map(|stored| stored.value))
+        self.probe_any(position)
+    }
+
+    /// Kept out of line, so that callers inline only the usual case.
+    #[inline(never)]
+    fn probe_any(&self, position: &Position) -> Result<Answer, Error> {
+        let win = position.variant().win_grade();
+        if !position.removal_pending {
+            return Ok(self.settled(position)?.map(|stored| stored.value(win)));
+        }
+        let (mut best, mut missing) = (None, None);
+        for removal in position.turns() {
+            match self.settled(&position.after(removal))? {
+                Answer::Known(child) => {
+                    best = best.max(Some(child.value(win).of_turn_leading_here()))
+                }
+                Answer::NotCovered(sector) => missing = Some(sector),
+            }
+        }
+        Ok(best_of_turns(best, missing).expect("a pending removal has a stone to remove"))
     }
 
     /// The entry of a position with no removal pending, or its like for a finished game.
@@ -101,17 +123,6 @@ impl Database {
             Some(slot) => self.store.entry(slot, position).map(Answer::Known),
             None => Ok(without_sector(position)),
         }
-    }
-
-    fn probe_removals(&self, position: &Position) -> Result<Answer, Error> {
-        let (mut best, mut missing) = (None, None);
-        for removal in position.turns() {
-            match self.settled(&position.after(removal))? {
-                Answer::Known(child) => best = best.max(Some(child.value.of_turn_leading_here())),
-                Answer::NotCovered(sector) => missing = Some(sector),
-            }
-        }
-        Ok(best_of_turns(best, missing).expect("a pending removal has a stone to remove"))
     }
 }
 
@@ -129,10 +140,7 @@ pub(crate) fn best_of_turns(best: Option<Value>, missing: Option<Sector>) -> Opt
 
 fn without_sector(position: &Position) -> Answer<Stored> {
     match position.outcome() {
-        Some(outcome) => {
-            let value = Value::finished(position.variant(), outcome);
-            Answer::Known(Stored { value, key1: value.grade(), key2: 0 })
-        }
+        Some(outcome) => Answer::Known(Stored::finished(position.variant(), outcome)),
         None => Answer::NotCovered(Sector(position.counts)),
     }
 }

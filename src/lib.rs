@@ -59,3 +59,7 @@ pub use crate::{
     value::{Answer, Outcome, Value},
     variant::Variant,
 };
+
+#[cfg(all(doctest, feature = "embedded"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -53,16 +53,16 @@ struct Merit {
 impl Merit {
     /// `level` is the value of the sector that the turn starts in.
     fn of_turn_to(child: &Stored, level: Option<i32>) -> Merit {
-        let grade = -child.value.grade();
-        let delay = i64::from(child.key1.signum()) * i64::from(child.key2);
+        let grade = -child.grade();
+        let delay = i64::from(child.key1().signum()) * i64::from(child.key2());
         // Turns that keep the sector's own value are all equal.
         Merit { grade, delay: if level == Some(grade) { 0 } else { delay } }
     }
 
     /// The merit of the best turns of the position with this entry.
     fn of_best_turn_from(entry: &Stored) -> Merit {
-        let delay = -i64::from(entry.key1.signum()) * (i64::from(entry.key2) - 1);
-        Merit { grade: entry.value.grade(), delay }
+        let delay = -i64::from(entry.key1().signum()) * (i64::from(entry.key2()) - 1);
+        Merit { grade: entry.grade(), delay }
     }
 }
 
@@ -77,6 +77,7 @@ impl Database {
     /// If a file that holds the position or one of its turns is damaged or cannot be read, or
     /// the position's value contradicts those of its turns.
     pub fn rank(&self, position: &Position) -> Result<Ranking, Error> {
+        let win = position.variant().win_grade();
         let own = match position.removal_pending {
             true => None,
             false => Some(self.settled(position)?),
@@ -88,7 +89,7 @@ impl Database {
         for turn in position.turns() {
             let child = self.settled(&position.after(turn))?;
             let merit = child.known().map(|child| Merit::of_turn_to(&child, level));
-            turns.push((merit, turn, child.map(|child| child.value.of_turn_leading_here())));
+            turns.push((merit, turn, child.map(|child| child.value(win).of_turn_leading_here())));
         }
         turns.sort_by_key(|&(merit, ..)| Reverse(merit));
 
@@ -97,12 +98,12 @@ impl Database {
         let missing = turns.last().and_then(|(.., value)| value.missing());
         let proven = best_of_turns(top_value, missing);
         if let Some(Answer::Known(entry)) = own {
-            self.check_against_turns(position, entry.value, top_value, proven)?;
+            self.check_against_turns(position, entry.value(win), top_value, proven)?;
         }
         let (value, best) = match (proven, own) {
             (Some(Answer::Known(value)), _) => (Answer::Known(value), top_merit),
             (_, Some(own)) => (
-                own.map(|entry| entry.value),
+                own.map(|entry| entry.value(win)),
                 own.known().map(|entry| Merit::of_best_turn_from(&entry)),
             ),
             (proven, None) => (proven.expect("a pending removal has a stone to remove"), None),

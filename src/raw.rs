@@ -27,8 +27,8 @@ pub fn keys(database: &Database, position: &Position) -> Result<Answer<Keys>, Er
         Error::input("position", format!("no sector stores \"{position}\", so it has no keys"))
     })?;
     let Some(slot) = database.store.slot(sector.0) else { return Ok(Answer::NotCovered(sector)) };
-    let ffi::Stored { key1, key2, .. } = database.store.entry(slot, position)?;
-    Ok(Answer::Known(Keys { key1, key2 }))
+    let stored = database.store.entry(slot, position)?;
+    Ok(Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() }))
 }
 
 /// The position under each of the 16 symmetries, in the format's order. The last is itself.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt, ops::Neg};
 
-use crate::{Sector, Variant};
+use crate::Sector;
 
 /// The result of perfect play for one player. A greater outcome is a better one, and `-outcome`
 /// is the other player's.
@@ -51,37 +51,36 @@ impl fmt::Display for Outcome {
 ///
 /// Within one variant, a greater value is a better one: a faster win, a draw of a higher grade, or
 /// a slower loss. No limit on moves or repetitions is applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value {
-    /// Zero in a draw.
-    plies: u32,
-    grade: i16,
-    outcome: Outcome,
-}
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Value(
+    /// One word, to stay in a register: the plies (0 in a draw), the outcome's sign at bit 32, and
+    /// the grade at bit 48.
+    u64,
+);
 
 impl Value {
-    /// `plies` is dropped from a draw.
+    /// `sign` is that of the [`Outcome`]. `plies` is dropped from a draw.
     #[inline]
-    pub(crate) const fn new(outcome: Outcome, grade: i16, plies: u32) -> Value {
-        Value { plies: plies * (outcome as u32 & 1), grade, outcome }
-    }
-
-    /// The value of a game that is over.
-    #[inline]
-    pub(crate) const fn finished(variant: Variant, outcome: Outcome) -> Value {
-        Value::new(outcome, outcome as i16 * variant.win_grade() as i16, 0)
+    pub(crate) const fn new(sign: i8, grade: i32, plies: u32) -> Value {
+        let plies = if sign == 0 { 0 } else { plies };
+        Value((grade as u64) << 48 | (sign as u8 as u64) << 32 | plies as u64)
     }
 
     /// The value of the turn that leads to a position of this value.
     #[inline]
-    pub(crate) fn of_turn_leading_here(self) -> Value {
-        Value::new(-self.outcome, -self.grade, self.plies + 1)
+    pub(crate) const fn of_turn_leading_here(self) -> Value {
+        Value::new(-self.sign(), -self.grade(), self.0 as u32 + 1)
+    }
+
+    #[inline]
+    const fn sign(self) -> i8 {
+        (self.0 >> 32) as i8
     }
 
     /// Win, draw or loss.
     #[inline]
     pub const fn outcome(self) -> Outcome {
-        self.outcome
+        Outcome::from_sign(self.sign())
     }
 
     /// The plies until a won or lost game ends, when the winner hurries and the loser delays.
@@ -90,26 +89,23 @@ impl Value {
     /// A ply is one player's whole turn, removal included. A pending removal counts as one.
     #[inline]
     pub const fn plies(self) -> Option<u32> {
-        match self.outcome {
-            Outcome::Draw => None,
-            Outcome::Win | Outcome::Loss => Some(self.plies),
-        }
+        if self.sign() == 0 { None } else { Some(self.0 as u32) }
     }
 
     /// How good a draw is: the higher, the more chances against a fallible opponent.
     ///
-    /// A win has [`Variant::win_grade`] and a loss its negative. Everything between is a draw,
+    /// A win has [`Variant::win_grade`](crate::Variant::win_grade) and a loss its negative. Everything between is a draw,
     /// whatever its sign.
     #[inline]
     pub const fn grade(self) -> i32 {
-        self.grade as i32
+        (self.0 >> 48) as i16 as i32
     }
 }
 
 impl Ord for Value {
     fn cmp(&self, other: &Value) -> Ordering {
         let key = |value: &Value| {
-            (value.outcome, value.grade, -(value.outcome as i64) * i64::from(value.plies))
+            (value.sign(), value.grade(), -i64::from(value.sign()) * i64::from(value.0 as u32))
         };
         key(self).cmp(&key(other))
     }
@@ -125,10 +121,16 @@ impl PartialOrd for Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self.plies() {
-            None => format!("draw, grade {}", self.grade),
-            Some(1) => format!("{} in 1 ply", self.outcome),
-            Some(plies) => format!("{} in {plies} plies", self.outcome),
+            None => format!("draw, grade {}", self.grade()),
+            Some(1) => format!("{} in 1 ply", self.outcome()),
+            Some(plies) => format!("{} in {plies} plies", self.outcome()),
         })
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Value({self})")
     }
 }
 

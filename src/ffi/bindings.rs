@@ -14,22 +14,23 @@ pub enum malom_status {
     BadEscapeCount = 10,
     WrongLength = 11,
     BadEscapeIndex = 12,
-    BadRedirect = 13,
-    RedirectToRedirect = 14,
-    MissingEscape = 15,
-    RepeatedEscape = 16,
-    GradeOutOfRange = 17,
-    BadDistance = 18,
-    ExpectedLossLine = 19,
-    ExpectedWinLine = 20,
-    WrongWin = 21,
-    ExpectedRowCount = 22,
-    ExpectedRow = 23,
-    NoSuchSector = 24,
-    ValueOutOfRange = 25,
-    RepeatedRow = 26,
-    UnbalancedPair = 27,
-    WrongRowCount = 28,
+    WrongBoard = 13,
+    BadRedirect = 14,
+    RedirectToRedirect = 15,
+    MissingEscape = 16,
+    RepeatedEscape = 17,
+    GradeOutOfRange = 18,
+    BadDistance = 19,
+    ExpectedLossLine = 20,
+    ExpectedWinLine = 21,
+    WrongWin = 22,
+    ExpectedRowCount = 23,
+    ExpectedRow = 24,
+    NoSuchSector = 25,
+    ValueOutOfRange = 26,
+    RepeatedRow = 27,
+    UnbalancedPair = 28,
+    WrongRowCount = 29,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -62,8 +63,7 @@ pub struct malom_board {
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct malom_index {
-    pub low_ranks: *const u32,
-    pub mover_high_ranks: *const u32,
+    pub tables: *const u32,
     pub opponent_high_ranks: *const u32,
     pub representatives: *const u32,
     pub class_lookup: *const u32,
@@ -96,30 +96,28 @@ pub struct malom_source {
     >,
     pub context: *mut libc::c_void,
 }
+pub type malom_entry = u64;
+pub const MALOM_FAILED: _bindgen_ty_1 = -32768;
+pub type _bindgen_ty_1 = i32;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct malom_sector {
+    pub probe: ::std::option::Option<
+        unsafe extern "C" fn(sector: *const malom_sector, mover: u32, opponent: u32) -> malom_entry,
+    >,
     pub index: malom_index,
     pub bytes: *const u8,
+    pub value: i32,
+    pub win: i32,
     pub escapes: u32,
     pub escapes_ascend: bool,
     pub key1_bits: u8,
-    pub value: i16,
-    pub win: i16,
 }
-#[repr(C)]
-#[derive(Debug, Copy, Clone)]
-pub struct malom_entry {
-    pub key2: i32,
-    pub grade: i16,
-    pub outcome: i8,
-    pub status: malom_status,
-}
-pub const MALOM_SYMMETRIES: _bindgen_ty_1 = 16;
-pub const MALOM_MAX_SUCCESSORS: _bindgen_ty_1 = 4;
-pub const MALOM_MAX_ESCAPES: _bindgen_ty_1 = 16777216;
-pub const MALOM_SECVAL_CELLS: _bindgen_ty_1 = 28561;
-pub type _bindgen_ty_1 = u32;
+pub const MALOM_SYMMETRIES: _bindgen_ty_2 = 16;
+pub const MALOM_MAX_SUCCESSORS: _bindgen_ty_2 = 4;
+pub const MALOM_MAX_ESCAPES: _bindgen_ty_2 = 16777216;
+pub const MALOM_SECVAL_CELLS: _bindgen_ty_2 = 28561;
+pub type _bindgen_ty_2 = u32;
 unsafe extern "C" {
     pub fn malom_transform(operation: u32, mask: u32) -> u32;
 }
@@ -147,11 +145,7 @@ unsafe extern "C" {
     ) -> malom_status;
 }
 unsafe extern "C" {
-    pub fn malom_index_locate(
-        index: *const malom_index,
-        board: malom_board,
-        location: *mut malom_location,
-    ) -> malom_status;
+    pub fn malom_index_locate(index: *const malom_index, board: malom_board) -> malom_location;
 }
 unsafe extern "C" {
     pub fn malom_index_redirect(board: malom_board) -> i32;
@@ -164,13 +158,6 @@ unsafe extern "C" {
         source: *const malom_source,
         sector: *mut malom_sector,
     ) -> malom_fault;
-}
-unsafe extern "C" {
-    pub fn malom_sector_probe(
-        sector: *const malom_sector,
-        mover: u32,
-        opponent: u32,
-    ) -> malom_entry;
 }
 unsafe extern "C" {
     pub fn malom_sector_probe_source(

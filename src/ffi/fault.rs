@@ -14,19 +14,31 @@ impl Fault {
         if fault.status == malom_status::Ok { Ok(()) } else { Err(Fault(fault)) }
     }
 
+    /// The fault whose status a failed `malom_entry` carries.
+    #[inline]
+    pub(super) fn of_entry(code: u8) -> Fault {
+        use malom_status::*;
+
+        let known = [
+            ReadFailed,
+            WrongBoard,
+            BadRedirect,
+            RedirectToRedirect,
+            MissingEscape,
+            RepeatedEscape,
+            GradeOutOfRange,
+            BadDistance,
+        ];
+        let status = known.into_iter().find(|status| *status as u8 == code).unwrap_or(BadArgument);
+        Fault(malom_fault { status, place: 0, found: 0, expected: 0 })
+    }
+
     pub(crate) fn kind(&self) -> ErrorKind {
         match self.0.status {
             malom_status::StoneDifferenceValues => ErrorKind::Unsupported,
             malom_status::ReadFailed => ErrorKind::Io,
             _ => ErrorKind::Damaged,
         }
-    }
-}
-
-impl From<malom_status> for Fault {
-    #[inline]
-    fn from(status: malom_status) -> Fault {
-        Fault(malom_fault { status, place: 0, found: 0, expected: 0 })
     }
 }
 
@@ -64,6 +76,7 @@ impl fmt::Display for Fault {
                 if found < expected { "short" } else { "long" }
             ),
             BadEscapeIndex => format!("an escape is for entry {found}, but there are {expected}"),
+            WrongBoard => "is not in this sector".to_owned(),
             BadRedirect => "is a redirect by no symmetry of the mover's stones".to_owned(),
             RedirectToRedirect => "is a redirect to a redirect".to_owned(),
             MissingEscape => "is an escape that the escape table lacks".to_owned(),

@@ -78,11 +78,10 @@ impl Index {
 
     /// The entry that holds the board's value, and the number of symmetries that fix the board.
     pub(crate) fn locate(&self, [mover, opponent]: [u32; 2]) -> Option<(u32, u32)> {
-        let board = malom_board { mover, opponent };
-        let mut location = sys::malom_location { entry: 0, symmetries: 0 };
-        // SAFETY: the tables of `raw` are alive, and the function checks `board`.
-        let status = unsafe { sys::malom_index_locate(&self.raw, board, &mut location) };
-        (status == malom_status::Ok).then_some((location.entry, location.symmetries))
+        // SAFETY: the tables of `raw` are alive, and the function checks the board.
+        let location =
+            unsafe { sys::malom_index_locate(&self.raw, malom_board { mover, opponent }) };
+        (location.entry < self.entries()).then_some((location.entry, location.symmetries))
     }
 }
 

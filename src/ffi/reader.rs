@@ -4,10 +4,7 @@ use std::{mem::MaybeUninit, ptr, slice, sync::Arc};
 
 use libc::c_void;
 
-use super::{
-    Fault, Index, game,
-    sys::{self, malom_status},
-};
+use super::{Fault, Index, game, sys};
 use crate::{Outcome, Value, Variant};
 
 /// A whole file, wherever it lives.
@@ -16,12 +13,47 @@ pub(crate) type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 /// Fills the buffer from that offset of a file, and says whether it could. It must not panic.
 pub(crate) type ReadAt<'a> = &'a mut dyn FnMut(u64, &mut [u8]) -> bool;
 
-/// An entry after its redirect and escape.
+/// An entry after its redirect and escape, in the layout of `malom_entry`. One word stays in a
+/// register, where a struct was spilled in pieces and stalled the next load.
 #[derive(Clone, Copy)]
-pub(crate) struct Stored {
-    pub(crate) value: Value,
-    pub(crate) key1: i32,
-    pub(crate) key2: i32,
+pub(crate) struct Stored(u64);
+
+impl Stored {
+    /// What the entry of a finished game would be, in a sector of value 0.
+    pub(crate) fn finished(variant: Variant, outcome: Outcome) -> Stored {
+        let grade = u64::from((outcome as i32 * variant.win_grade()) as u16);
+        Stored(grade << 48 | grade << 32)
+    }
+
+    #[inline]
+    fn checked(entry: sys::malom_entry) -> Result<Stored, Fault> {
+        match Stored(entry) {
+            failed if failed.grade() == sys::MALOM_FAILED => Err(Fault::of_entry(entry as u8)),
+            stored => Ok(stored),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn key2(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline]
+    pub(crate) fn key1(self) -> i32 {
+        ((self.0 >> 32) as i16).into()
+    }
+
+    #[inline]
+    pub(crate) fn grade(self) -> i32 {
+        ((self.0 >> 48) as i16).into()
+    }
+
+    /// `win` is the variant's [`Variant::win_grade`].
+    #[inline]
+    pub(crate) fn value(self, win: i32) -> Value {
+        let sign = i8::from(self.grade() == win) - i8::from(self.grade() == -win);
+        Value::new(sign, self.grade(), self.key2() as u32)
+    }
 }
 
 pub(crate) struct Reader {
@@ -90,9 +122,16 @@ impl Reader {
     }
 
     #[inline]
+    pub(crate) fn win_grade(&self) -> i32 {
+        self.raw.win
+    }
+
+    /// Any two masks may be given: those that are not a board of this sector are a fault.
+    #[inline]
     pub(crate) fn probe(&self, mover: u32, opponent: u32) -> Result<Stored, Fault> {
-        // SAFETY: all that `raw` points into is alive, and no mask leads the function outside it.
-        self.decode(unsafe { sys::malom_sector_probe(&self.raw, mover, opponent) })
+        // SAFETY: opening sets the function. All that `raw` points into is alive, and no mask
+        // leads the function outside it.
+        Stored::checked(unsafe { self.raw.probe.unwrap_unchecked()(&self.raw, mover, opponent) })
     }
 
     pub(crate) fn probe_by_reading(
@@ -103,18 +142,8 @@ impl Reader {
     ) -> Result<Stored, Fault> {
         let source = reading_source(self.length, &mut read);
         // SAFETY: as in `probe`, and `read` outlives the call.
-        self.decode(unsafe { sys::malom_sector_probe_source(&self.raw, &source, mover, opponent) })
-    }
-
-    #[inline]
-    fn decode(&self, entry: sys::malom_entry) -> Result<Stored, Fault> {
-        if entry.status != malom_status::Ok {
-            return Err(Fault::from(entry.status));
-        }
-        Ok(Stored {
-            value: Value::new(Outcome::from_sign(entry.outcome), entry.grade, entry.key2 as u32),
-            key1: i32::from(entry.grade) - i32::from(self.raw.value),
-            key2: entry.key2,
+        Stored::checked(unsafe {
+            sys::malom_sector_probe_source(&self.raw, &source, mover, opponent)
         })
     }
 }

@@ -28,7 +28,7 @@ use crate::{
 pub(crate) struct Store {
     /// One more than the place in `slots`, by [`Counts::key`]. It is nearly all zeros, which take
     /// up no memory until they are written.
-    slot_numbers: Box<[u16]>,
+    slot_numbers: Box<[u16; Counts::KEYS]>,
     slots: Box<[Slot]>,
     secvals: Box<[Secval]>,
     /// By the number of the mover's stones.
@@ -68,7 +68,8 @@ impl Store {
             catalog.fall_back_on_embedded();
         }
         let Catalog { folder, sectors, mut secvals } = catalog;
-        let mut slot_numbers = vec![0; Counts::KEYS].into_boxed_slice();
+        let mut slot_numbers = Box::<[u16; Counts::KEYS]>::try_from(vec![0; Counts::KEYS])
+            .expect("the length is right");
         // The three games have fewer than 14,000 sector names between them.
         for (sector, number) in sectors.keys().zip(1..=u16::MAX) {
             slot_numbers[sector.0.key()] = number;
@@ -100,6 +101,11 @@ impl Store {
     #[inline]
     pub(crate) fn slot(&self, counts: Counts) -> Option<&Slot> {
         self.slots.get(usize::from(*self.slot_numbers.get(counts.key())?).wrapping_sub(1))
+    }
+
+    #[inline]
+    pub(crate) fn reader_in_memory(&self, counts: Counts) -> Option<&Reader> {
+        self.slot(counts)?.in_memory.get()
     }
 
     /// The entry of a position of the slot's sector.
