@@ -21,6 +21,8 @@
 //! A [`Value`] is always that of the side to move. A position whose [`Sector`] is absent is
 //! [`Answer::NotCovered`], and an [`Error`] means bad input or a bad file.
 //!
+//! An engine probes from its search through [`search::Prober`], and [`tgf`] adapts Sanmill's.
+//!
 //! # Features
 //!
 //! - `embedded` (default) compiles in the standard game's 3v3 sector, 630 KB.
@@ -37,10 +39,11 @@ mod position;
 mod ranking;
 pub mod raw;
 mod rules;
+pub mod search;
 mod sector;
 mod square;
 mod store;
-mod tgf;
+pub mod tgf;
 mod turn;
 mod value;
 mod variant;

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::error::{Error, quoted};
+use crate::{
+    board,
+    error::{Error, quoted},
+};
 
 /// A game of the Mill family, with the rules that its database assumes.
 ///
@@ -39,6 +42,12 @@ impl Variant {
             Variant::Lasker => 1715,
             Variant::Morabaraba => 704,
         }
+    }
+
+    /// The squares next to any square of a mask, in the numbering of [`Square`](crate::Square).
+    #[inline]
+    pub const fn neighbours(self, mask: u32) -> u32 {
+        board::neighbours(self, mask & board::ALL_SQUARES)
     }
 
     pub(crate) const fn prefix(self) -> &'static str {

@@ -9,7 +9,10 @@ use std::{
 };
 
 use fastrand::Rng;
-use malom_db::{Database, Options, Sector, Variant};
+use malom_db::{
+    Database, Options, Sector, Variant,
+    search::{Prober, Rules},
+};
 use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, random_position, sector};
 
 thread_local! {
@@ -55,8 +58,12 @@ fn a_warm_probe_allocates_nothing() {
         (0..1000).map(|_| random_position(Sector::STANDARD_3V3, &mut rng)).collect();
     positions.extend(["a7,d7,g7/a4,b6,d6,f2 wx", "+9/+9 w", "a7,d7,g7/a4,b6 b"].map(position));
     for database in [Database::embedded(), Database::open(folder.path()).unwrap()] {
-        let probe_all =
-            || positions.iter().for_each(|at| _ = black_box(database.probe(at).unwrap()));
+        let prober = Prober::new(&database, &Rules::default());
+        let probe_all = || {
+            positions
+                .iter()
+                .for_each(|at| _ = black_box((database.probe(at).unwrap(), prober.probe(at))))
+        };
         assert!(bytes_allocated_by(probe_all) > 0);
         assert_eq!(bytes_allocated_by(probe_all), 0);
     }

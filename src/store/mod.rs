@@ -26,8 +26,7 @@ use crate::{
 };
 
 pub(crate) struct Store {
-    /// One more than the place in `slots`, by [`Counts::key`]. It is nearly all zeros, which take
-    /// up no memory until they are written.
+    /// By [`Counts::key`]. It is nearly all zeros, which take up no memory until they are written.
     slot_numbers: Box<[u16; Counts::KEYS]>,
     slots: Box<[Slot]>,
     secvals: Box<[Secval]>,
@@ -39,9 +38,19 @@ pub(crate) struct Store {
     options: Options,
 }
 
+/// One more than a slot's place in the store, so that 0 can stand for none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SlotNumber(pub(crate) u16);
+
+impl SlotNumber {
+    pub(crate) const NONE: SlotNumber = SlotNumber(0);
+}
+
 pub(crate) struct Slot {
     in_memory: OnceCell<Reader>,
     on_disk: OnceCell<OnDisk>,
+    /// The first error that a search met here. Searches then leave the sector alone.
+    damage: OnceCell<Error>,
     sector: Sector,
     origin: Origin,
 }
@@ -49,6 +58,20 @@ pub(crate) struct Slot {
 impl Slot {
     pub(crate) fn name(&self) -> String {
         self.origin.name()
+    }
+
+    pub(crate) fn sector(&self) -> Sector {
+        self.sector
+    }
+
+    pub(crate) fn damage(&self) -> Option<&Error> {
+        self.damage.get()
+    }
+
+    /// Its reader, if it is in memory and no search has found it damaged.
+    #[inline]
+    pub(crate) fn sound_reader(&self) -> Option<&Reader> {
+        self.in_memory.get().filter(|_| self.damage.get().is_none())
     }
 
     #[cold]
@@ -77,6 +100,7 @@ impl Store {
         let slot = |(sector, origin)| Slot {
             in_memory: OnceCell::new(),
             on_disk: OnceCell::new(),
+            damage: OnceCell::new(),
             sector,
             origin,
         };
@@ -100,7 +124,17 @@ impl Store {
     /// Counts that name no sector find no slot.
     #[inline]
     pub(crate) fn slot(&self, counts: Counts) -> Option<&Slot> {
-        self.slots.get(usize::from(*self.slot_numbers.get(counts.key())?).wrapping_sub(1))
+        self.slot_at(self.slot_number(counts))
+    }
+
+    #[inline]
+    pub(crate) fn slot_number(&self, counts: Counts) -> SlotNumber {
+        self.slot_numbers.get(counts.key()).map_or(SlotNumber::NONE, |&number| SlotNumber(number))
+    }
+
+    #[inline]
+    pub(crate) fn slot_at(&self, number: SlotNumber) -> Option<&Slot> {
+        self.slots.get(usize::from(number.0).wrapping_sub(1))
     }
 
     #[inline]
@@ -117,6 +151,14 @@ impl Store {
                 .map_err(|fault| slot.bad_entry(position, fault)),
             None => self.entry_outside_memory(slot, position),
         }
+    }
+
+    /// As [`Store::entry`], but an error is kept for later and ends the use of the sector.
+    pub(crate) fn entry_unless_damaged(&self, slot: &Slot, position: &Position) -> Option<Stored> {
+        if slot.damage().is_some() {
+            return None;
+        }
+        self.entry(slot, position).map_err(|error| slot.damage.set(error)).ok()
     }
 
     #[cold]

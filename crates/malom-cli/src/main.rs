@@ -1,6 +1,7 @@
 //! The `malom` command.
 
 mod args;
+mod contest;
 mod input;
 mod json;
 mod query;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
     let result = match args::parse() {
         Command::Probe(query) => query::run(&query, Depth::Value, &mut status),
         Command::Moves(query) => query::run(&query, Depth::Turns, &mut status),
+        Command::Match(arguments) => contest::run(&arguments, &mut status),
     };
     if let Err(failure) = result {
         match failure.downcast_ref::<io::Error>() {

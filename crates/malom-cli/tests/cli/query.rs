@@ -1,48 +1,14 @@
-//! `malom probe` and `malom moves`, run as a script would run them.
+//! `malom probe` and `malom moves`.
 
-use std::{
-    io::{BufRead, BufReader, Write},
-    process::{Child, Command, Stdio},
-};
+use std::io::{BufRead, BufReader, Write};
 
 use malom_testkit::{Folder, SectorFile, reference, sector};
 use serde_json::{Value, json};
 
+use crate::{finish, malom, run};
+
 const WON: &str = "f6,g7,b2/b4,f2,d2 w";
 const UNCOVERED: &str = "c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w";
-
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Run {
-    fn objects(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-fn malom(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_malom"));
-    command.args(arguments).env_remove("MALOM_DB");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-fn finish(mut child: Child, input: impl Into<Vec<u8>>) -> Run {
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
-    // The command may rightly stop reading early.
-    std::thread::spawn(move || _ = stdin.write_all(&input));
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-    Run { status: output.status.code().unwrap(), stdout, stderr }
-}
-
-fn run(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
-    finish(malom(arguments).spawn().unwrap(), input)
-}
 
 #[test]
 fn json_follows_the_contract_to_the_letter() {

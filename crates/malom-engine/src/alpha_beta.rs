@@ -1,0 +1,142 @@
+//! Alpha-beta with iterative deepening. One ply is a whole turn.
+
+use std::fmt;
+
+use malom_db::{Outcome, Position, Turn, search::Rules};
+
+use crate::{
+    Probe,
+    evaluation::{LOWEST_MATE, MATE, evaluate},
+    table::{Entry, Table},
+};
+
+/// The searcher. It knows the move limit, but not repetitions.
+pub struct AlphaBeta<P> {
+    probe: P,
+    rules: Rules,
+    table: Table,
+    /// The turns of all nodes on the current line, one list after another.
+    turns: Vec<Turn>,
+    nodes: u64,
+}
+
+/// The result of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Found {
+    /// The turn to play, unless there is none.
+    pub turn: Option<Turn>,
+    /// Its score for the side to move. A stone is 20, and anything from 1,000 is a certain win.
+    pub score: i32,
+    /// The positions visited below the root.
+    pub nodes: u64,
+}
+
+/// Where a node stands in the tree, and the scores between which its own one matters.
+#[derive(Clone, Copy)]
+struct Window {
+    depth: u8,
+    ply: i32,
+    alpha: i32,
+    beta: i32,
+}
+
+impl<P: Probe> AlphaBeta<P> {
+    /// A searcher that asks `probe` first. Of `rules`, it reads the move limit.
+    pub fn new(probe: P, rules: &Rules) -> AlphaBeta<P> {
+        AlphaBeta { probe, rules: rules.clone(), table: Table::new(), turns: Vec::new(), nodes: 0 }
+    }
+
+    /// Searches `depth` plies, and at least one. The result does not depend on earlier searches.
+    pub fn search(&mut self, root: &Position, depth: u8) -> Found {
+        self.table.clear();
+        self.nodes = 0;
+        if let Some(outcome) = root.outcome() {
+            return Found { turn: None, score: outcome as i32 * MATE, nodes: 0 };
+        }
+        let mut score = 0;
+        // The root is never probed: a score alone would not say what to play.
+        for depth in 1..=depth.max(1) {
+            let window = Window { depth, ply: 0, alpha: -MATE - 1, beta: MATE + 1 };
+            score = match self.probe.in_range(root) {
+                true => self.expand::<true>(root, window),
+                false => self.expand::<false>(root, window),
+            };
+        }
+        Found { turn: self.table.get(root).map(|entry| entry.turn), score, nodes: self.nodes }
+    }
+
+    /// Out of the database's range, `PROBING` is false and the node has no code for it.
+    fn visit<const PROBING: bool>(&mut self, position: &Position, window: Window) -> i32 {
+        self.nodes += 1;
+        if self.rules.plies_left(position) == Some(0) {
+            return 0;
+        }
+        match position.outcome() {
+            Some(Outcome::Draw) => return 0,
+            Some(outcome) => return outcome as i32 * (MATE - window.ply),
+            None => {}
+        }
+        if PROBING && let Some(score) = self.probe.score(position) {
+            return score;
+        }
+        if window.depth == 0 {
+            evaluate(position)
+        } else {
+            self.expand::<PROBING>(position, window)
+        }
+    }
+
+    fn expand<const PROBING: bool>(&mut self, position: &Position, window: Window) -> i32 {
+        let Window { depth, ply, alpha, beta } = window;
+        let known = self.table.get(position);
+        if let Some(entry) = known.filter(|entry| entry.depth >= depth && ply > 0) {
+            if entry.at_least >= beta || entry.at_least == entry.at_most {
+                return entry.at_least;
+            } else if entry.at_most <= alpha {
+                return entry.at_most;
+            }
+        }
+
+        let first = self.turns.len();
+        self.turns.extend(position.turns());
+        let remembered = known.map(|entry| entry.turn);
+        self.turns[first..]
+            .sort_by_key(|&turn| (Some(turn) != remembered, turn.removal().is_none()));
+        let (mut best, mut best_turn) = (-MATE - 1, self.turns[first]);
+        for place in first..self.turns.len() {
+            let turn = self.turns[place];
+            let child = position.play(turn).expect("the turn is legal");
+            let below =
+                Window { depth: depth - 1, ply: ply + 1, alpha: -beta, beta: -alpha.max(best) };
+            let score = match PROBING || turn.removal().is_some() && self.probe.in_range(&child) {
+                true => -self.visit::<true>(&child, below),
+                false => -self.visit::<false>(&child, below),
+            };
+            if score > best {
+                (best, best_turn) = (score, turn);
+            }
+            if best >= beta {
+                break;
+            }
+        }
+        self.turns.truncate(first);
+
+        // A mate's score depends on the ply that found it, so only its turn is worth keeping.
+        let reusable = best.abs() < LOWEST_MATE;
+        self.table.put(Entry {
+            position: *position,
+            turn: best_turn,
+            depth,
+            at_least: if reusable && best > alpha { best } else { i32::MIN },
+            at_most: if reusable && best < beta { best } else { i32::MAX },
+        });
+        best
+    }
+}
+
+impl<P: fmt::Debug> fmt::Debug for AlphaBeta<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AlphaBeta").field("probe", &self.probe).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,61 @@
+//! The referee.
+
+use malom_db::{Color, Error, Outcome, Position, Setup, Turn, search::Rules};
+
+/// A game in progress, with the two draw rules as TGF applies them in play.
+#[derive(Clone, Debug)]
+pub struct Game {
+    rules: Rules,
+    position: Position,
+    recorded: Vec<Position>,
+}
+
+fn without_clock(position: &Position) -> Setup {
+    Setup { clock: 0, ..position.setup() }
+}
+
+impl Game {
+    /// A game from that position. Of `rules`, it reads the move limit and the threefold rule.
+    pub fn new(start: Position, rules: &Rules) -> Game {
+        Game { rules: rules.clone(), position: start, recorded: Vec::new() }
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The positions that count towards a repetition: those after each move since the last
+    /// placement or removal.
+    pub fn recorded(&self) -> &[Position] {
+        &self.recorded
+    }
+
+    /// Plays a turn.
+    ///
+    /// # Errors
+    ///
+    /// If it is illegal. A draw by rule is not checked here: ask [`Game::outcome_for`].
+    pub fn play(&mut self, turn: Turn) -> Result<(), Error> {
+        self.position = self.position.play(turn)?;
+        match self.position.setup().clock {
+            0 => self.recorded.clear(),
+            _ => self.recorded.push(self.position),
+        }
+        Ok(())
+    }
+
+    /// The result for that player, once the game is over.
+    pub fn outcome_for(&self, player: Color) -> Option<Outcome> {
+        let now = without_clock(&self.position);
+        let times = self.recorded.iter().filter(|earlier| without_clock(earlier) == now).count();
+        // The limit is asked before a block, which on the last ply only draws.
+        let out_of_plies =
+            self.position.sector().is_some() && self.rules.plies_left(&self.position) == Some(0);
+        if out_of_plies || self.rules.threefold_repetition_rule && times >= 3 {
+            return Some(Outcome::Draw);
+        }
+        let for_mover = self.position.outcome()?;
+        Some(if player == now.side_to_move { for_mover } else { -for_mover })
+    }
+}

@@ -1,0 +1,114 @@
+//! Which counts of stones a prober answers, and from which sector.
+
+use super::Rules;
+use crate::{Color, Database, Sector, Variant, sector::Counts, store::SlotNumber};
+
+/// What is known about one set of counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Cell(u32);
+
+impl Cell {
+    /// Set where a pending removal may have an answer. Slot numbers stay below this bit.
+    const REMOVAL: u32 = 1 << 15;
+
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The slot for the side to move, which is 0 or 1. It may be the number of none.
+    #[inline]
+    pub(super) fn slot(self, side: usize) -> SlotNumber {
+        SlotNumber((self.0 >> (16 * side) & (Cell::REMOVAL - 1)) as u16)
+    }
+}
+
+pub(super) struct Coverage {
+    /// Nearly all zeros, which take up no memory until they are written.
+    cells: Box<[u32; 1 << 16]>,
+    /// The sectors in use, by rising number of stones.
+    pub(super) sectors: Vec<Sector>,
+    pub(super) most_stones: u8,
+}
+
+/// Each pair is `[white, black]`. Counts of 16 or more collide with others, so they must be
+/// refused after a hit.
+#[inline]
+fn key(on_board: [u8; 2], in_hand: [u8; 2]) -> usize {
+    usize::from(u16::from_le_bytes(on_board) | u16::from_le_bytes(in_hand) << 4)
+}
+
+fn stones_in(counts: Counts) -> u8 {
+    counts.totals().iter().sum()
+}
+
+impl Coverage {
+    pub(super) fn new(database: &Database, rules: &Rules, stone_limit: u8) -> Coverage {
+        let cells = vec![0; 1 << 16].try_into().expect("the length is right");
+        let mut coverage = Coverage { cells, sectors: Vec::new(), most_stones: 0 };
+        let placing_allowed = match rules.objection() {
+            Some(objection) if !objection.placing_only => return coverage,
+            objection => objection.is_none(),
+        };
+        let variant = rules.variant();
+        for sector in database.sectors().filter(|sector| stones_in(sector.0) <= stone_limit) {
+            // With empty hands, the standard game and Lasker Morris are one game.
+            let fits = match sector.in_hand() {
+                [0, 0] => sector.variant().has_diagonals() == variant.has_diagonals(),
+                _ => placing_allowed && sector.variant() == variant,
+            };
+            if fits {
+                coverage.add(sector, database.store.slot_number(sector.0), rules);
+            }
+        }
+        coverage.sectors.sort_by_key(|sector| stones_in(sector.0));
+        coverage.add_last_removals(variant, placing_allowed, stone_limit);
+        coverage
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> Cell {
+        Cell(self.cells[key(on_board, in_hand)])
+    }
+
+    /// The first sector to claim a cell keeps it.
+    fn add(&mut self, sector: Sector, slot: SlotNumber, rules: &Rules) {
+        let mut used = false;
+        for mover in [Color::White, Color::Black] {
+            let (on_board, in_hand) =
+                (mover.first(sector.on_board()), mover.first(sector.in_hand()));
+            let black_places_last = in_hand == [0; 2] || in_hand[1] == in_hand[0] + mover as u8;
+            if self.cell(on_board, in_hand).slot(mover as usize) == SlotNumber::NONE
+                && (black_places_last || !rules.white_moves_first_after_placing)
+            {
+                self.cells[key(on_board, in_hand)] |= u32::from(slot.0) << (16 * mover as u32);
+                let mut before_removal = on_board;
+                before_removal[mover as usize] += 1;
+                self.cells[key(before_removal, in_hand)] |= Cell::REMOVAL;
+                used = true;
+            }
+        }
+        if used {
+            self.sectors.push(sector);
+            self.most_stones = self.most_stones.max(stones_in(sector.0));
+        }
+    }
+
+    /// A removal from a side with three stones ends the game, and needs no sector.
+    fn add_last_removals(&mut self, variant: Variant, placing_allowed: bool, stone_limit: u8) {
+        let most_in_hand = if placing_allowed { variant.stones() - 3 } else { 0 };
+        for winner_in_hand in 0..=most_in_hand {
+            for winner in 3..=variant.stones() - winner_in_hand {
+                for loser_in_hand in 0..=most_in_hand.min(2) {
+                    if winner + winner_in_hand + 2 <= stone_limit {
+                        for color in [Color::White, Color::Black] {
+                            let on_board = color.first([winner, 3 - loser_in_hand]);
+                            let in_hand = color.first([winner_in_hand, loser_in_hand]);
+                            self.cells[key(on_board, in_hand)] |= Cell::REMOVAL;
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The probe for the inner nodes of a search.
+
+use std::{fmt, sync::Arc};
+
+use super::{
+    MillState, Rules, ScoreBand, Verdict, Wdl, coverage::Coverage, limit::MoveLimit, state,
+};
+use crate::{Color, Database, Error, Position, Value, Variant, ffi::Stored, sector::FEWEST_STONES};
+
+/// A [`Database`] seen through an engine's [`Rules`].
+///
+/// Every probe returns `None` unless it has the exact answer: on a miss, under rules that the
+/// database does not describe, for a state that is no position, and for a damaged file. The engine
+/// then searches as usual. Once a sector is in memory, a probe of it takes no lock, allocates
+/// nothing and touches no file.
+///
+/// A clone is cheap. The default one covers nothing.
+#[derive(Clone, Default)]
+pub struct Prober(pub(super) Option<Arc<Scope>>);
+
+pub(super) struct Scope {
+    coverage: Coverage,
+    database: Database,
+    variant: Variant,
+    placing_allowed: bool,
+    stone_limit: u8,
+    pub(super) limit: MoveLimit,
+    pub(super) rules: Rules,
+}
+
+impl Prober {
+    /// Decides, once, which of the database's sectors hold under these rules.
+    /// [`Rules::objection`] says why, if some do not.
+    pub fn new(database: &Database, rules: &Rules) -> Prober {
+        Prober::within(database, rules, u8::MAX)
+    }
+
+    fn within(database: &Database, rules: &Rules, stone_limit: u8) -> Prober {
+        Prober(Some(Arc::new(Scope {
+            coverage: Coverage::new(database, rules, stone_limit),
+            database: database.clone(),
+            variant: rules.variant(),
+            placing_allowed: rules.objection().is_none(),
+            stone_limit,
+            limit: MoveLimit::of(rules),
+            rules: rules.clone(),
+        })))
+    }
+
+    /// One that uses only sectors of at most that many stones, counting both sides and hands.
+    /// With 7 they are 3v3, 3v4 and 4v3.
+    #[must_use]
+    pub fn with_stone_limit(&self, stones: u8) -> Prober {
+        self.0.as_ref().map_or_else(Prober::default, |scope| {
+            Prober::within(&scope.database, &scope.rules, stones.min(scope.stone_limit))
+        })
+    }
+
+    /// The most stones in any sector that it uses, counting both sides and hands. That number
+    /// falls only by removals, so a search need not probe at all until it is reached.
+    #[inline]
+    pub fn most_stones(&self) -> u8 {
+        self.0.as_ref().map_or(0, |scope| scope.coverage.most_stones)
+    }
+
+    /// Brings every sector that it uses into memory, smallest first, so that no probe has to.
+    ///
+    /// # Errors
+    ///
+    /// The first error of [`Database::preload`]. The other sectors are still loaded.
+    pub fn preload(&self) -> Result<(), Error> {
+        let Some(scope) = &self.0 else { return Ok(()) };
+        let loads = scope.coverage.sectors.iter().map(|sector| scope.database.preload(*sector));
+        loads.filter_map(Result::err).reduce(|first, _| first).map_or(Ok(()), Err)
+    }
+
+    /// The first error of each sector in which a probe has met one. From then on, no prober of
+    /// that database uses the sector.
+    pub fn damage(&self) -> Vec<Error> {
+        let Some(scope) = &self.0 else { return Vec::new() };
+        let slots =
+            scope.coverage.sectors.iter().flat_map(|sector| scope.database.store.slot(sector.0));
+        slots.filter_map(|slot| slot.damage().cloned()).collect()
+    }
+
+    /// Whether a state with these counts, each `[white, black]`, can have an answer. Every probe
+    /// begins with this test, which is one table lookup.
+    #[inline]
+    pub fn covers(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> bool {
+        self.0.as_ref().is_some_and(|scope| !scope.coverage.cell(on_board, in_hand).is_empty())
+    }
+
+    /// Win, draw or loss for the side to move.
+    #[inline]
+    pub fn probe(&self, state: &impl MillState) -> Option<Wdl> {
+        self.probe_distance(state).map(Verdict::wdl)
+    }
+
+    /// The same, with the distance.
+    #[inline]
+    pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
+        let scope = self.0.as_deref()?;
+        let (on_board, in_hand) = (state.on_board(), state.in_hand());
+        let cell = scope.coverage.cell(on_board, in_hand);
+        if cell.is_empty() {
+            return None;
+        }
+        let side = state.side_to_move() as u8 as usize;
+        if side < 2
+            && state.pending_removals() == [0; 2]
+            && (u16::from_le_bytes(on_board) | u16::from_le_bytes(in_hand)) & 0xf0f0 == 0
+            && state.variant().is_none_or(|variant| variant == scope.variant)
+            && let Some(reader) = scope.database.store.slot_at(cell.slot(side))?.sound_reader()
+            // TGF's numbering is a symmetry of the database's, so a value needs no conversion.
+            // The reader refuses masks that are not a board of its sector.
+            && let stones = state.stones()
+            && let Ok(stored) = reader.probe(stones[side], stones[side ^ 1])
+        {
+            let value = stored.value(reader.win_grade());
+            if u32::from(state.ply_since_capture()) + value.plies().unwrap_or(0)
+                < scope.limit.tightest
+            {
+                return Some(Verdict::certain(value));
+            }
+        }
+        scope.judge_state(state)
+    }
+
+    /// The score in that band for the player `perspective`, which is 0 for White and 1 for Black.
+    ///
+    /// It depends on the state alone, not on its depth in the tree. Among a node's children,
+    /// pending removals included, the faster win scores strictly more as far as the band reaches.
+    #[inline]
+    pub fn score(&self, state: &impl MillState, perspective: i8, band: ScoreBand) -> Option<i32> {
+        let score = band.score(self.probe_distance(state)?, state.pending_removals() != [0; 2]);
+        match perspective {
+            0 | 1 if perspective == state.side_to_move() => Some(score),
+            0 | 1 => Some(-score),
+            _ => None,
+        }
+    }
+}
+
+impl Scope {
+    #[inline(never)]
+    fn judge_state(&self, state: &impl MillState) -> Option<Verdict> {
+        self.judge(&self.position_of(state)?)
+    }
+
+    /// The state as a position, if the rules let it be probed.
+    pub(super) fn position_of(&self, state: &impl MillState) -> Option<Position> {
+        if !self.coverage.cell(state.on_board(), state.in_hand()).is_empty()
+            && state.variant().is_none_or(|variant| variant == self.variant)
+            && let Ok(setup) = state::setup_of(self.variant, state)
+            && let Ok(position) = Position::checked(setup)
+            && (position.removal_pending || position.sector().is_some())
+        {
+            return (!self.placing_rules_interfere(&position)).then_some(position);
+        }
+        None
+    }
+
+    /// The removal that the last placement earns still belongs to the placing phase. A move would
+    /// have started the clock.
+    fn placing_rules_interfere(&self, position: &Position) -> bool {
+        let white_would_move_again = self.rules.white_moves_first_after_placing
+            && position.side_to_move == Color::White
+            && position.counts.totals()[1] > FEWEST_STONES;
+        position.removal_pending
+            && position.clock == 0
+            && position.counts.in_hand() == [0; 2]
+            && (!self.placing_allowed || white_would_move_again)
+    }
+
+    pub(super) fn judge(&self, position: &Position) -> Option<Verdict> {
+        if position.removal_pending {
+            let mut removals = position.turns().map(|removal| self.judge(&position.after(removal)));
+            return removals.try_fold(None, |best, child| {
+                Some(best.max(Some(child?.of_turn_leading_here())))
+            })?;
+        }
+        Some(self.limit.judge(position, self.value(position)?, self.limit.plies_left(position)))
+    }
+
+    /// The database's value of a position with no removal pending.
+    pub(super) fn value(&self, position: &Position) -> Option<Value> {
+        let (side, counts) = (position.side_to_move, position.counts);
+        let cell = self.coverage.cell(side.first(counts.on_board()), side.first(counts.in_hand()));
+        let store = &self.database.store;
+        let (stored, variant) = match store.slot_at(cell.slot(side as usize)) {
+            Some(slot) => (store.entry_unless_damaged(slot, position)?, slot.sector().variant()),
+            None => (Stored::finished(self.variant, position.outcome()?), self.variant),
+        };
+        Some(stored.value(variant.win_grade()))
+    }
+}
+
+impl fmt::Debug for Prober {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sectors = self.0.as_ref().map_or(0, |scope| scope.coverage.sectors.len());
+        f.debug_struct("Prober").field("sectors", &sectors).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,119 @@
+//! What a probe needs to see of an engine's state.
+
+use crate::{Color, Error, Position, Setup, Variant, tgf};
+
+/// An engine's state, as plain values. Each pair is `[white, black]`.
+///
+/// The methods are inlined into the probe, and a miss calls only the two that give counts.
+/// [`impl_mill_state!`](crate::impl_mill_state) writes them for TGF's own struct.
+pub trait MillState {
+    /// The stones on the board, as masks of [TGF's nodes](crate::tgf).
+    fn stones(&self) -> [u32; 2];
+
+    /// The number of stones on the board. An engine that keeps these counts should return them.
+    #[inline]
+    fn on_board(&self) -> [u8; 2] {
+        self.stones().map(|mask| mask.count_ones() as u8)
+    }
+
+    /// The stones still to be placed.
+    fn in_hand(&self) -> [u8; 2];
+
+    /// 0 for White and 1 for Black. With anything else, such as -1 in a finished game, the state
+    /// is no position.
+    fn side_to_move(&self) -> i8;
+
+    /// The removals that each side owes. The side to move may owe one.
+    fn pending_removals(&self) -> [u8; 2];
+
+    /// The plies since the last placement or removal.
+    fn ply_since_capture(&self) -> u16;
+
+    /// The game, if the state knows it. A prober for another game then leaves the state alone.
+    #[inline]
+    fn variant(&self) -> Option<Variant> {
+        None
+    }
+}
+
+impl MillState for Position {
+    #[inline]
+    fn stones(&self) -> [u32; 2] {
+        self.setup().stones.map(tgf::nodes_of_squares)
+    }
+
+    #[inline]
+    fn on_board(&self) -> [u8; 2] {
+        self.side_to_move.first(self.counts.on_board())
+    }
+
+    #[inline]
+    fn in_hand(&self) -> [u8; 2] {
+        self.setup().in_hand
+    }
+
+    #[inline]
+    fn side_to_move(&self) -> i8 {
+        self.side_to_move as i8
+    }
+
+    #[inline]
+    fn pending_removals(&self) -> [u8; 2] {
+        self.side_to_move.first([self.removal_pending.into(), 0])
+    }
+
+    #[inline]
+    fn ply_since_capture(&self) -> u16 {
+        self.clock
+    }
+
+    #[inline]
+    fn variant(&self) -> Option<Variant> {
+        Some(self.counts.variant())
+    }
+}
+
+impl Position {
+    /// The position that an engine's state stands for.
+    ///
+    /// # Errors
+    ///
+    /// Names the value that no position can have, such as side -1.
+    pub fn from_state(variant: Variant, state: &impl MillState) -> Result<Position, Error> {
+        Position::new(
+            setup_of(variant, state).map_err(|(field, cause)| Error::input(field, cause))?,
+        )
+    }
+}
+
+/// The error is a field and a cause, which cost no allocation.
+pub(super) fn setup_of(
+    variant: Variant,
+    state: &impl MillState,
+) -> Result<Setup, (&'static str, &'static str)> {
+    let side_to_move = match state.side_to_move() {
+        0 => Color::White,
+        1 => Color::Black,
+        _ => return Err(("side_to_move", "it is not 0 or 1, so the game is over or not set up")),
+    };
+    let removal_pending = match side_to_move.first(state.pending_removals()) {
+        [owed @ (0 | 1), 0] => owed == 1,
+        _ => return Err(("pending_removals", "only the side to move can owe one, and only one")),
+    };
+    let nodes = state.stones();
+    if (nodes[0] | nodes[1]) >> 24 != 0 {
+        return Err(("stones", "a mask has bits above node 23"));
+    }
+    if nodes.map(|mask| mask.count_ones() as u8) != state.on_board() {
+        return Err(("on_board", "the counts disagree with the masks"));
+    }
+    let (stones, in_hand) = (nodes.map(tgf::squares_of_nodes), state.in_hand());
+    Ok(Setup {
+        variant,
+        stones,
+        in_hand,
+        side_to_move,
+        removal_pending,
+        clock: state.ply_since_capture(),
+    })
+}
