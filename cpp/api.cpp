@@ -18,8 +18,8 @@ malom_status malom_tables_build(uint8_t mover_stones, uint32_t* tables, size_t w
 }
 
 malom_status malom_index_init(const uint32_t* tables, size_t words, uint8_t mover_stones,
-                              uint8_t opponent_stones, bool use_pext, malom_index* index) {
-    return malom::make_index(tables, words, mover_stones, opponent_stones, use_pext, *index);
+                              uint8_t opponent_stones, bool tuned, malom_index* index) {
+    return malom::make_index(tables, words, mover_stones, opponent_stones, tuned, *index);
 }
 
 malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_board* board) {
@@ -44,7 +44,7 @@ malom_fault malom_sector_open(const malom_game* game, const malom_index* index, 
                               const malom_source* source, malom_sector* sector) {
     const malom_fault fault = malom::open_sector(*game, *index, value, *source, *sector);
     if (fault.status == malom_status::Ok) {
-        malom::choose_probes(*sector);
+        malom::choose_probe(*sector);
     }
     return fault;
 }
@@ -52,6 +52,10 @@ malom_fault malom_sector_open(const malom_game* game, const malom_index* index, 
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
                                       uint32_t mover, uint32_t opponent) {
     return malom::probe(*sector, *source, {mover, opponent});
+}
+
+void malom_probe_batch(const malom_request* requests, size_t count, malom_entry* entries) {
+    malom::probe_batch(requests, count, entries);
 }
 
 malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,

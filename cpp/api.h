@@ -85,7 +85,7 @@ struct malom_index {
     uint32_t entries;
     uint8_t mover_stones;
     uint8_t opponent_stones;
-    bool use_pext;
+    bool tuned;
 };
 
 // Where the value of a board is stored, and how many of the 16 symmetries leave the board as it is.
@@ -123,6 +123,12 @@ struct malom_sector {
     uint8_t key1_bits;
 };
 
+// One lookup of a batch. With a null sector, or one that is not in memory, it fails.
+struct malom_request {
+    const malom_sector* sector;
+    malom_board board;
+};
+
 enum : uint32_t {
     MALOM_SYMMETRIES = 16,
     MALOM_MAX_SUCCESSORS = 4,
@@ -137,9 +143,9 @@ uint32_t malom_transform(uint32_t operation, uint32_t mask);
 size_t malom_tables_words(uint8_t mover_stones);
 malom_status malom_tables_build(uint8_t mover_stones, uint32_t* tables, size_t words);
 
-// `use_pext` may be true only on a processor with BMI2.
+// `tuned` may be true only on an x86-64 processor with BMI2, AVX2 and POPCNT.
 malom_status malom_index_init(const uint32_t* tables, size_t words, uint8_t mover_stones,
-                              uint8_t opponent_stones, bool use_pext, malom_index* index);
+                              uint8_t opponent_stones, bool tuned, malom_index* index);
 malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_board* board);
 // The entry is UINT32_MAX if the board is not in the sector.
 malom_location malom_index_locate(const malom_index* index, malom_board board);
@@ -151,6 +157,10 @@ malom_fault malom_sector_open(const malom_game* game, const malom_index* index, 
 // Looks up a board in a sector that was opened on this source, by the plain method.
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
                                       uint32_t mover, uint32_t opponent);
+
+// Asks the memory for every entry before it waits for any, so the batch should fit in the
+// processor's first cache: a few hundred requests at most.
+void malom_probe_batch(const malom_request* requests, size_t count, malom_entry* entries);
 
 // `cells` has MALOM_SECVAL_CELLS elements.
 malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,

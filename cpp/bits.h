@@ -11,9 +11,17 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define MALOM_INLINE inline __attribute__((always_inline))
 #define MALOM_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+#define MALOM_PREFETCH(address) __builtin_prefetch(address)
 #else
+#define MALOM_PREFETCH(address) static_cast<void>(address)
 #define MALOM_INLINE __forceinline
 #define MALOM_UNLIKELY(condition) (condition)
+#endif
+
+#if defined(__x86_64__)
+#define MALOM_AVX2 __attribute__((target("avx2,bmi2,popcnt")))
+#else
+#define MALOM_AVX2
 #endif
 
 namespace malom {

@@ -22,7 +22,7 @@ constexpr uint32_t kNoEntry = UINT32_MAX;
 size_t table_words(uint32_t mover_stones);
 malom_status build_tables(uint32_t mover_stones, uint32_t* tables, size_t words);
 malom_status make_index(const uint32_t* tables, size_t words, uint32_t mover_stones,
-                        uint32_t opponent_stones, bool use_pext, malom_index& index);
+                        uint32_t opponent_stones, bool tuned, malom_index& index);
 
 // The board that has number `entry`, which is below `index.entries`.
 malom_board board_at(const malom_index& index, uint32_t entry);
@@ -52,8 +52,9 @@ public:
     // The smaller of the two images is nearly always the one that holds the value. That spares
     // one 3v3 probe in eight a redirect, which no branch predictor can foresee.
     MALOM_INLINE uint32_t orient(uint32_t opponent) const {
-        const uint32_t one = transform(first(), opponent);
-        const uint32_t other = transform(second(), opponent);
+        const Images images(opponent);
+        const uint32_t one = images.under(first());
+        const uint32_t other = images.under(second());
         return one < other ? one : other;
     }
 
@@ -63,13 +64,14 @@ private:
 
 // For more than kMaxStonesWithFullLookup stones. `mover` must have the sector's number of them.
 Placement place_by_search(const malom_index& index, uint32_t mover);
+MALOM_AVX2 Placement place_by_avx2_search(const malom_index& index, uint32_t mover);
 
 MALOM_INLINE bool is_board(malom_board board) {
     return (((board.mover | board.opponent) >> kSquares) | (board.mover & board.opponent)) == 0;
 }
 
 // The index, with the choices that depend on the processor and the sector made at compile time.
-template <bool kPext, bool kFullLookup>
+template <bool kTuned, bool kFullLookup>
 struct Hash {
     // `mover` must be within the board. Returns false if it has the wrong number of stones.
     static MALOM_INLINE bool place(const malom_index& index, uint32_t mover, Placement& placement) {
@@ -77,8 +79,11 @@ struct Hash {
         if (MALOM_UNLIKELY(place >= index.mover_masks)) {
             return false;
         }
-        placement =
-            kFullLookup ? Placement(index.class_lookup[place]) : place_by_search(index, mover);
+        if constexpr (kFullLookup) {
+            placement = Placement(index.class_lookup[place]);
+        } else {
+            placement = kTuned ? place_by_avx2_search(index, mover) : place_by_search(index, mover);
+        }
         return true;
     }
 
@@ -86,8 +91,8 @@ struct Hash {
     static MALOM_INLINE uint32_t entry(const malom_index& index, uint32_t mover_class,
                                        uint32_t opponent) {
         const uint32_t holes = index.representatives[mover_class];
-        const uint32_t squeezed = kPext ? squeeze_pext(opponent, holes, index.mover_stones)
-                                        : squeeze_portable(opponent, holes, index.mover_stones);
+        const uint32_t squeezed = kTuned ? squeeze_pext(opponent, holes, index.mover_stones)
+                                         : squeeze_portable(opponent, holes, index.mover_stones);
         const uint32_t place = rank(index, index.opponent_high_ranks, squeezed);
         return MALOM_UNLIKELY(place >= index.boards_per_class)
                    ? kNoEntry
@@ -106,11 +111,11 @@ struct Hash {
 
 // Calls `use` with the Hash that suits `index`.
 template <class Use>
-auto with_hash(const malom_index& index, Use use) {
+MALOM_INLINE auto with_hash(const malom_index& index, Use use) {
     if (index.mover_stones <= kMaxStonesWithFullLookup) {
-        return index.use_pext ? use(Hash<true, true>{}) : use(Hash<false, true>{});
+        return index.tuned ? use(Hash<true, true>{}) : use(Hash<false, true>{});
     }
-    return index.use_pext ? use(Hash<true, false>{}) : use(Hash<false, false>{});
+    return index.tuned ? use(Hash<true, false>{}) : use(Hash<false, false>{});
 }
 
 // Where the value of `board` is stored. Its entry is kNoEntry if the board is not in the sector.

@@ -5,7 +5,9 @@
 
 namespace malom {
 
-// Fills in the function pointers of an opened sector.
-void choose_probes(malom_sector& sector);
+// Fills in the function pointer of an opened sector.
+void choose_probe(malom_sector& sector);
+
+void probe_batch(const malom_request* requests, size_t count, malom_entry* entries);
 
 }  // namespace malom

@@ -216,7 +216,7 @@ malom_fault open_sector(const malom_game& game, const malom_index& index, int16_
 }
 
 malom_entry probe_plainly(const malom_sector* sector, uint32_t mover, uint32_t opponent) {
-    if (sector->bytes == nullptr) {
+    if (sector == nullptr || sector->bytes == nullptr) {
         return failure(malom_status::BadArgument);
     }
     return probe_in(*sector, MemoryBytes(sector->bytes), {mover, opponent});

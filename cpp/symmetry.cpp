@@ -31,18 +31,6 @@ constexpr RingImages make_ring_images() {
 
 constexpr RingImages kRingImages = make_ring_images();
 
-Image smallest_image(uint32_t mask) {
-    // The operation rides in the low bits, so that the loop is a plain minimum and vectorises.
-    int32_t best = INT32_MAX;
-    for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
-        const auto tagged =
-            static_cast<int32_t>(transform(operation, mask) << 4 | (kIdentity - operation));
-        best = tagged < best ? tagged : best;
-    }
-    const auto tagged = static_cast<uint32_t>(best);
-    return {tagged >> 4, kIdentity - (tagged & 15)};
-}
-
 uint32_t inverse(uint32_t operation) {
     // The two quarter turns, 0 and 2 or 8 and 10, undo each other. The rest undo themselves.
     return (operation & 5) == 0 ? operation ^ 2 : operation;

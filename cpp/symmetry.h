@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api.h"
+#include "bits.h"
 
 namespace malom {
 
@@ -16,10 +17,23 @@ struct RingImages {
 
 extern const RingImages kRingImages;
 
+// The three rows of a mask's rings, for taking several of its images.
+class Images {
+public:
+    explicit Images(uint32_t mask)
+        : rows_{kRingImages.of[0][mask & 0xff], kRingImages.of[1][(mask >> 8) & 0xff],
+                kRingImages.of[2][(mask >> 16) & 0xff]} {}
+
+    uint32_t under(uint32_t operation) const {
+        return rows_[0][operation] | rows_[1][operation] | rows_[2][operation];
+    }
+
+private:
+    const uint32_t* rows_[3];
+};
+
 inline uint32_t transform(uint32_t operation, uint32_t mask) {
-    return kRingImages.of[0][mask & 0xff][operation] |
-           kRingImages.of[1][(mask >> 8) & 0xff][operation] |
-           kRingImages.of[2][(mask >> 16) & 0xff][operation];
+    return Images(mask).under(operation);
 }
 
 struct Image {
@@ -28,7 +42,17 @@ struct Image {
 };
 
 // The smallest image of `mask`. A mask that is already smallest gets the identity.
-Image smallest_image(uint32_t mask);
+MALOM_INLINE Image smallest_image(uint32_t mask) {
+    // The operation rides in the low bits, so that the loop is a plain minimum and vectorises.
+    int32_t best = INT32_MAX;
+    for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
+        const auto tagged =
+            static_cast<int32_t>(transform(operation, mask) << 4 | (kIdentity - operation));
+        best = tagged < best ? tagged : best;
+    }
+    const auto tagged = static_cast<uint32_t>(best);
+    return {tagged >> 4, kIdentity - (tagged & 15)};
+}
 
 // The operation that undoes `operation`.
 uint32_t inverse(uint32_t operation);

@@ -2,7 +2,11 @@
 
 use std::{fmt, path::Path, sync::Arc};
 
-use crate::{Answer, Error, Options, Position, Sector, Value, ffi::Stored, store::Store};
+use crate::{
+    Answer, Error, Options, Position, Sector, Value,
+    ffi::{self, Request, Stored},
+    store::Store,
+};
 
 /// A set of sectors, of any of the variants, ready to be probed from any thread.
 ///
@@ -87,13 +91,46 @@ impl Database {
     /// If the file or `.secval` that holds the answer is damaged or cannot be read.
     #[inline]
     pub fn probe(&self, position: &Position) -> Result<Answer, Error> {
-        if !position.removal_pending
-            && let Some(reader) = self.store.reader_in_memory(position.counts)
-            && let Ok(stored) = reader.probe(position.mover, position.opponent)
+        if let Some((reader, [mover, opponent])) = self.request(position)
+            && let Ok(stored) = reader.probe(mover, opponent)
         {
             return Ok(Answer::Known(stored.value(reader.win_grade())));
         }
         self.probe_any(position)
+    }
+
+    /// Appends the answer of [`Database::probe`] for each position, of any sectors.
+    ///
+    /// It looks up 128 at a time and overlaps their memory reads, which pays most in large sectors.
+    ///
+    /// # Errors
+    ///
+    /// The first error. `answers` then ends with the position before it.
+    pub fn probe_batch(
+        &self,
+        positions: &[Position],
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), Error> {
+        answers.reserve(positions.len());
+        ffi::probe_many(
+            positions,
+            |position| self.request(position),
+            |position, found| {
+                answers.push(match found {
+                    Some((stored, win)) => Answer::Known(stored.value(win)),
+                    None => self.probe_any(position)?,
+                });
+                Ok(())
+            },
+        )
+    }
+
+    /// The lookup that answers a position, if it takes just one and its sector is in memory.
+    #[inline]
+    pub(crate) fn request(&self, position: &Position) -> Option<Request<'_>> {
+        let reader =
+            self.store.reader_in_memory(position.counts).filter(|_| !position.removal_pending)?;
+        Some((reader, [position.mover, position.opponent]))
     }
 
     /// Kept out of line, so that callers inline only the usual case.

@@ -74,7 +74,7 @@ impl Options {
     }
 
     /// Whether to do without optional processor instructions, for testing and measuring. By
-    /// default BMI2 is used where it is fast.
+    /// default BMI2 and AVX2 are used where they are fast.
     pub const fn portable(mut self, enabled: bool) -> Options {
         self.portable = enabled;
         self

@@ -1,8 +1,12 @@
 //! The values of all the turns of a position, in order.
 
-use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
-use crate::{Answer, Database, Error, Position, Turn, Value, database::best_of_turns, ffi::Stored};
+use crate::{
+    Answer, Database, Error, Position, Sector, Turn, Value,
+    database::best_of_turns,
+    ffi::{self, Stored},
+};
 
 /// Every legal turn of a position with its value, from [`Database::rank`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,29 +46,64 @@ impl Ranking {
     }
 }
 
-/// A turn's place in the database's ordering, which also separates draws of one grade.
+/// A turn and its place in the database's ordering, as one word, so that sorting is cheap.
+///
+/// From the top, its bits are the grade, the delay and the turn. The delay is the plies until that
+/// grade is settled, negated if the mover gains by it, and also separates draws of one grade. A
+/// turn into a missing sector has neither, and so is below all others.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
-    grade: i32,
-    /// Plies until the grade is settled: negated if the mover gains by it, so that more is better.
-    delay: i64,
+struct Rated(u64);
+
+const DELAY_BITS: u32 = 33;
+const DELAY_BIAS: i64 = 1 << (DELAY_BITS - 1);
+const GRADE_BIAS: i32 = 1 << 12;
+
+#[inline]
+fn merit(grade: i32, delay: i64) -> u64 {
+    ((grade + GRADE_BIAS) as u64) << DELAY_BITS | (delay + DELAY_BIAS) as u64
 }
 
-impl Merit {
+/// The merit of the best turns of the position with this entry.
+fn best_merit(entry: Stored) -> u64 {
+    merit(entry.grade(), -i64::from(entry.key1().signum()) * (i64::from(entry.key2()) - 1))
+}
+
+impl Rated {
     /// `level` is the value of the sector that the turn starts in.
-    fn of_turn_to(child: &Stored, level: Option<i32>) -> Merit {
-        let grade = -child.grade();
-        let delay = i64::from(child.key1().signum()) * i64::from(child.key2());
-        // Turns that keep the sector's own value are all equal.
-        Merit { grade, delay: if level == Some(grade) { 0 } else { delay } }
+    #[inline]
+    fn new(turn: Turn, child: Option<Stored>, level: Option<i32>) -> Rated {
+        let merit = child.map_or(0, |child| {
+            let grade = -child.grade();
+            // Turns that keep the sector's own value are all equal.
+            let sign = select_unpredictable(level == Some(grade), 0, child.key1().signum());
+            merit(grade, i64::from(sign) * i64::from(child.key2()))
+        });
+        Rated(merit << u16::BITS | u64::from(!turn.code()))
     }
 
-    /// The merit of the best turns of the position with this entry.
-    fn of_best_turn_from(entry: &Stored) -> Merit {
-        let delay = -i64::from(entry.key1().signum()) * (i64::from(entry.key2()) - 1);
-        Merit { grade: entry.grade(), delay }
+    #[inline]
+    fn turn(self) -> Turn {
+        Turn::from_code(!self.0 as u16)
+    }
+
+    #[inline]
+    fn merit(self) -> u64 {
+        self.0 >> u16::BITS
+    }
+
+    #[inline]
+    fn value(self, parent: &Position, win: i32) -> Answer {
+        if self.merit() == 0 {
+            return Answer::NotCovered(Sector(parent.after(self.turn()).counts));
+        }
+        let grade = (self.merit() >> DELAY_BITS) as i32 - GRADE_BIAS;
+        let delay = (self.merit() % (1 << DELAY_BITS)) as i64 - DELAY_BIAS;
+        Answer::Known(Value::of_grade(grade, win, delay.unsigned_abs() as u32 + 1))
     }
 }
+
+/// Room for the turns of a flying ending.
+const USUAL_TURNS: usize = 96;
 
 impl Database {
     /// Values every legal turn, and finds the best ones.
@@ -82,39 +121,53 @@ impl Database {
             true => None,
             false => Some(self.settled(position)?),
         };
-        let level = position.sector().and_then(|sector| self.store.sector_value(sector).ok());
-        let level = level.map(i32::from);
+        let level = match own {
+            Some(Answer::Known(entry)) => Some(entry.grade() - entry.key1()),
+            _ => position
+                .sector()
+                .and_then(|sector| self.store.sector_value(sector).ok())
+                .map(i32::from),
+        };
 
-        let mut turns = Vec::with_capacity(64);
-        for turn in position.turns() {
-            let child = self.settled(&position.after(turn))?;
-            let merit = child.known().map(|child| Merit::of_turn_to(&child, level));
-            turns.push((merit, turn, child.map(|child| child.value(win).of_turn_leading_here())));
-        }
-        turns.sort_by_key(|&(merit, ..)| Reverse(merit));
-
-        let (top_merit, top_value) =
-            turns.first().map_or((None, None), |&(merit, _, value)| (merit, value.known()));
-        let missing = turns.last().and_then(|(.., value)| value.missing());
+        let rated = self.rate_turns(position, level)?;
+        let (top, last) = (rated.last(), rated.first());
+        let top_value = top.and_then(|top| top.value(position, win).known());
+        let missing = last.and_then(|last| last.value(position, win).missing());
         let proven = best_of_turns(top_value, missing);
         if let Some(Answer::Known(entry)) = own {
             self.check_against_turns(position, entry.value(win), top_value, proven)?;
         }
+        let top_merit = top.map(|top| top.merit());
         let (value, best) = match (proven, own) {
             (Some(Answer::Known(value)), _) => (Answer::Known(value), top_merit),
-            (_, Some(own)) => (
-                own.map(|entry| entry.value(win)),
-                own.known().map(|entry| Merit::of_best_turn_from(&entry)),
-            ),
+            (_, Some(own)) => (own.map(|entry| entry.value(win)), own.known().map(best_merit)),
             (proven, None) => (proven.expect("a pending removal has a stone to remove"), None),
         };
         let best = best.filter(|_| best == top_merit);
-        let turns = turns.into_iter().map(|(merit, turn, value)| RankedTurn {
-            turn,
-            value,
-            best: merit.is_some() && merit == best,
+        let turns = rated.iter().rev().map(|rated| RankedTurn {
+            turn: rated.turn(),
+            value: rated.value(position, win),
+            best: Some(rated.merit()) == best,
         });
         Ok(Ranking { value, turns: turns.collect() })
+    }
+
+    /// All turns, worst first.
+    fn rate_turns(&self, position: &Position, level: Option<i32>) -> Result<Vec<Rated>, Error> {
+        let mut turns = Vec::with_capacity(USUAL_TURNS);
+        position.turns().for_each(|turn| turns.push(turn));
+        let request = |&turn: &Turn| self.request(&position.after(turn));
+        let mut rated = Vec::with_capacity(turns.len());
+        ffi::probe_many(&turns, request, |&turn, found| {
+            let child = match found {
+                Some((stored, _)) => Some(stored),
+                None => self.settled(&position.after(turn))?.known(),
+            };
+            rated.push(Rated::new(turn, child, level));
+            Ok(())
+        })?;
+        rated.sort_unstable();
+        Ok(rated)
     }
 
     fn check_against_turns(

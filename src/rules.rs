@@ -197,6 +197,21 @@ impl Iterator for Turns {
             }
         }
     }
+
+    /// The plain moves of one stone get a loop of their own, with no other test in it.
+    #[inline]
+    fn fold<B, F: FnMut(B, Turn) -> B>(mut self, mut folded: B, mut fold: F) -> B {
+        while let Some(turn) = self.next() {
+            folded = fold(folded, turn);
+            while self.quiet_targets != 0 {
+                folded = fold(
+                    folded,
+                    Turn::from_bits(self.from, take_lowest(&mut self.quiet_targets), NOWHERE),
+                );
+            }
+        }
+        folded
+    }
 }
 
 impl FusedIterator for Turns {}

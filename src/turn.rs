@@ -12,11 +12,10 @@ use crate::{
 ///
 /// It is written `a1`, `a1-a4`, `a1xg7` or `a1-a4xg7`. When only the removal is left, it is `xg7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Turn {
-    from: u8,
-    to: u8,
-    removal: u8,
-}
+pub struct Turn(
+    /// Three bit numbers of five bits each. From the top: from, to and removal.
+    u16,
+);
 
 /// The bit number that stands for no square. Its mask falls off the board.
 pub(crate) const NOWHERE: u8 = 24;
@@ -44,36 +43,52 @@ impl Turn {
     #[inline]
     #[must_use]
     pub const fn with_removal(self, stone: Square) -> Turn {
-        Turn::from_bits(self.from, self.to, stone.bit())
+        Turn::from_bits(self.part(2), self.part(1), stone.bit())
     }
 
     /// The square that a moved stone leaves.
     #[inline]
     pub const fn from(self) -> Option<Square> {
-        Square::new(self.from)
+        Square::new(self.part(2))
     }
 
     /// The square that a stone is placed on or moved to.
     #[inline]
     pub const fn to(self) -> Option<Square> {
-        Square::new(self.to)
+        Square::new(self.part(1))
     }
 
     /// The opponent's stone that is removed.
     #[inline]
     pub const fn removal(self) -> Option<Square> {
-        Square::new(self.removal)
+        Square::new(self.part(0))
     }
 
     #[inline]
     pub(crate) const fn from_bits(from: u8, to: u8, removal: u8) -> Turn {
-        Turn { from, to, removal }
+        Turn((from as u16) << 10 | (to as u16) << 5 | removal as u16)
+    }
+
+    #[inline]
+    const fn part(self, place: u32) -> u8 {
+        (self.0 >> (5 * place)) as u8 % 32
+    }
+
+    #[inline]
+    pub(crate) const fn code(self) -> u16 {
+        self.0
+    }
+
+    /// `code` must come from [`Turn::code`].
+    #[inline]
+    pub(crate) const fn from_code(code: u16) -> Turn {
+        Turn(code)
     }
 
     /// The masks of `from`, `to` and `removal`, each empty if the turn has no such part.
     #[inline]
     pub(crate) fn masks(self) -> [u32; 3] {
-        [self.from, self.to, self.removal].map(|bit| (1 << bit) & ALL_SQUARES)
+        [2, 1, 0].map(|place| (1 << self.part(place)) & ALL_SQUARES)
     }
 }
 

@@ -61,9 +61,15 @@ pub struct Value(
 impl Value {
     /// `sign` is that of the [`Outcome`]. `plies` is dropped from a draw.
     #[inline]
-    pub(crate) const fn new(sign: i8, grade: i32, plies: u32) -> Value {
+    const fn new(sign: i8, grade: i32, plies: u32) -> Value {
         let plies = if sign == 0 { 0 } else { plies };
         Value((grade as u64) << 48 | (sign as u8 as u64) << 32 | plies as u64)
+    }
+
+    /// `win` is the variant's grade of a win. `plies` is dropped from a draw.
+    #[inline]
+    pub(crate) const fn of_grade(grade: i32, win: i32, plies: u32) -> Value {
+        Value::new((grade == win) as i8 - (grade == -win) as i8, grade, plies)
     }
 
     /// The value of the turn that leads to a position of this value.

@@ -1,44 +1,148 @@
 //! What a warm probe costs, as a multiple of one random read. docs/performance.md has the results.
 
+mod inputs;
 mod meter;
 
-use std::hint::black_box;
+use std::{hint::black_box, thread};
 
-use fastrand::Rng;
-use malom_db::{Database, Options, Position, Sector};
-use malom_testkit::{ASSET_3V3, Folder, random_position};
+use malom_db::{
+    Database, Options,
+    search::{Prober, Rules, ScoreBand},
+};
+use malom_testkit::{ASSET_3V3, Folder, sector};
 
-use crate::meter::{Meter, RandomReads};
+use crate::{
+    inputs::{COUNT, EngineState, positions, states},
+    meter::{Meter, RandomReads},
+};
 
-/// Too many for the branch predictor to learn.
-const INPUTS: usize = 1 << 17;
+const THREE_THREE: &[&str] = &["std_3_3_0_0"];
+const THREE_FOUR: &[&str] = &["std_3_4_0_0", "std_4_3_0_0"];
 
-fn probe_all(database: &Database, positions: &[Position]) -> u32 {
-    let plies = |position| database.probe(position).unwrap().known().unwrap().plies().unwrap_or(0);
-    black_box(positions).iter().map(plies).sum()
+fn prober(database: &Database) -> Prober {
+    let mut rules = Rules::default();
+    rules.n_move_rule = 100;
+    Prober::new(database, &rules)
+}
+
+#[inline(never)]
+fn outcomes(prober: &Prober, states: &[EngineState]) -> i32 {
+    states.iter().map(|state| prober.probe(state).map_or(9, |wdl| wdl as i32)).sum()
+}
+
+#[inline(never)]
+fn distances(prober: &Prober, states: &[EngineState]) -> i32 {
+    let both = |state| {
+        prober
+            .probe_distance(state)
+            .map(|found| found.wdl() as i32 + found.plies().unwrap_or(0) as i32)
+    };
+    states.iter().map(|state| both(state).expect("it is covered")).sum()
+}
+
+#[inline(never)]
+fn scores(prober: &Prober, states: &[EngineState]) -> i32 {
+    states.iter().map(|state| prober.score(state, 0, ScoreBand::TGF).expect("it is covered")).sum()
+}
+
+fn search_probes(meter: &mut Meter, baseline: &RandomReads<'_>, path: &str, database: &Database) {
+    let (plain, mut verdicts) = (prober(database), Vec::new());
+    let (flying, mixed) = (states(THREE_THREE, COUNT), states(THREE_FOUR, COUNT));
+    meter.case(&format!("3v3, distance{path}"), baseline, COUNT, || distances(&plain, &flying));
+    meter.case(&format!("3v4 and 4v3, distance{path}"), baseline, COUNT, || {
+        distances(&plain, &mixed)
+    });
+    meter.case(&format!("3v4 and 4v3, batch{path}"), baseline, COUNT, || {
+        for states in mixed.chunks(1024) {
+            verdicts.clear();
+            plain.probe_batch(states, black_box(&mut verdicts));
+        }
+    });
+    let roots = positions(THREE_THREE, COUNT / 32);
+    meter.case(&format!("3v3, rank every turn{path}"), baseline, roots.len(), || {
+        roots.iter().for_each(|root| _ = black_box(database.rank(root).unwrap()));
+    });
+}
+
+fn other_probes(meter: &mut Meter, baseline: &RandomReads<'_>, folder: &Folder) {
+    let database = Database::open(folder.path()).unwrap();
+    let (plain, flying) = (prober(&database), states(THREE_THREE, COUNT));
+    let tabled = plain.with_3v3_table();
+    meter.case("3v3, outcome", baseline, COUNT, || outcomes(&plain, &flying));
+    meter.case("3v3, score", baseline, COUNT, || scores(&plain, &flying));
+    meter.case("3v3, outcome, with table", baseline, COUNT, || outcomes(&tabled, &flying));
+    meter.case("3v3, distance, with table", baseline, COUNT, || distances(&tabled, &flying));
+    let uncovered = states(&["std_4_4_0_0", "std_7_6_0_0", "std_5_5_4_4", "std_9_8_0_0"], COUNT);
+    meter.case("not covered", baseline, COUNT, || outcomes(&plain, &uncovered));
+
+    let boards = positions(THREE_THREE, COUNT);
+    meter.case("3v3, Database::probe", baseline, COUNT, || {
+        boards
+            .iter()
+            .map(|board| database.probe(board).unwrap().known().unwrap().grade())
+            .sum::<i32>()
+    });
+    let on_disk = prober(&Options::new().memory_limit(0).open(folder.path()).unwrap());
+    meter.case("3v3, distance, on disk", baseline, COUNT / 32, || {
+        distances(&on_disk, &flying[..COUNT / 32])
+    });
+
+    // Long enough to hide the start of a thread.
+    const ROUNDS: usize = 16;
+    for threads in [1, 2] {
+        let work = || (0..ROUNDS).map(|_| distances(black_box(&plain), &flying)).sum::<i32>();
+        meter.case(
+            &format!("3v3, distance, threads: {threads}"),
+            baseline,
+            threads * ROUNDS * COUNT,
+            || {
+                thread::scope(|scope| {
+                    (0..threads).for_each(|_| _ = scope.spawn(|| black_box(work())))
+                });
+            },
+        );
+    }
+}
+
+/// Here the baseline is a random read of the mapped file itself.
+#[allow(unsafe_code)]
+fn large_sector(meter: &mut Meter, name: &str) {
+    // Enough inputs that their cache lines do not stay in any cache between rounds.
+    const LARGE_COUNT: usize = 1 << 21;
+    let folder = Folder::with_values(&[(sector(name), 0)]);
+    let path = folder.write(&sector(name).file_name(), inputs::made_up(sector(name), 0));
+    // SAFETY: the file is this function's own, and is not changed again.
+    let (database, map) = unsafe {
+        let map = memmap2::Mmap::map(&std::fs::File::open(path).unwrap());
+        (Database::open_mapped(folder.path()).unwrap(), map.unwrap())
+    };
+    let (baseline, states) = (RandomReads::new(&map, LARGE_COUNT), states(&[name], LARGE_COUNT));
+    let (prober, mut verdicts) = (prober(&database), Vec::new());
+    // The first touch of each page is a fault, which a warm figure leaves out.
+    distances(&prober, &states);
+    let label = format!("{name}, {} MB mapped", map.len() / 1_000_000);
+    meter.case(&format!("{label}, distance"), &baseline, LARGE_COUNT, || {
+        distances(&prober, &states)
+    });
+    meter.case(&format!("{label}, batch"), &baseline, LARGE_COUNT, || {
+        for states in states.chunks(1024) {
+            verdicts.clear();
+            prober.probe_batch(states, black_box(&mut verdicts));
+        }
+    });
 }
 
 fn main() {
-    let (mut meter, mut rng) = (Meter::new(), Rng::with_seed(1));
-    let baseline = RandomReads::new(ASSET_3V3, INPUTS);
-    let boards: Vec<_> =
-        (0..INPUTS).map(|_| random_position(Sector::STANDARD_3V3, &mut rng)).collect();
-    let folder = Folder::with_values(&[(Sector::STANDARD_3V3, 0)]);
-    folder.write("std_3_3_0_0.sec2", ASSET_3V3);
-
-    for (name, database, count) in [
-        ("3v3", Database::embedded(), INPUTS),
-        ("3v3, portable", Options::new().portable(true).open(folder.path()).unwrap(), INPUTS),
-        ("3v3, on disk", Options::new().memory_limit(0).open(folder.path()).unwrap(), INPUTS / 16),
-    ] {
-        meter.case(name, &baseline, count, || probe_all(&database, &boards[..count]));
+    let (mut meter, folder) = (Meter::new(), inputs::endings());
+    let baseline = RandomReads::new(ASSET_3V3, COUNT);
+    for (path, portable) in [("", false), (", portable", true)] {
+        let database = Options::new().portable(portable).open(folder.path()).unwrap();
+        search_probes(&mut meter, &baseline, path, &database);
     }
-    let (database, count) = (Database::embedded(), INPUTS / 32);
-    meter.case("3v3, rank every turn", &baseline, count, || {
-        boards[..count]
-            .iter()
-            .map(|board| database.rank(board).unwrap().turns().len())
-            .sum::<usize>()
-    });
+    other_probes(&mut meter, &baseline, &folder);
+    if std::env::var_os("MALOM_BENCH_LARGE").is_some() {
+        large_sector(&mut meter, "std_6_6_0_0");
+        large_sector(&mut meter, "std_8_8_0_0");
+    }
     meter.finish();
 }

@@ -40,9 +40,9 @@ pub struct Meter {
 impl Meter {
     pub fn new() -> Meter {
         let criterion = Criterion::default()
-            .sample_size(30)
+            .sample_size(100)
             .warm_up_time(Duration::from_millis(300))
-            .measurement_time(Duration::from_secs(1))
+            .measurement_time(Duration::from_secs(2))
             .configure_from_args();
         Meter { criterion, report: Vec::new() }
     }
@@ -65,24 +65,30 @@ impl Meter {
                 (0..rounds).for_each(|_| _ = black_box(job()));
                 let elapsed = start.elapsed();
                 costs.push(elapsed.as_secs_f64() * 1e9 / (rounds as f64 * count as f64));
-                units.push(median((0..5).map(|_| baseline.nanoseconds_each()).collect()));
+                units.extend((0..3).map(|_| baseline.nanoseconds_each()).reduce(f64::min));
                 elapsed
             });
         });
         group.finish();
         if !costs.is_empty() {
-            let (cost, unit) = (median(costs), median(units));
-            self.report.push(format!("{name:<52} {cost:>9.2} {unit:>9.2} {:>9.1}", cost / unit));
+            let ([best, usual], [best_unit, usual_unit]) =
+                (best_and_median(costs), best_and_median(units));
+            let ratios = format!("{:>7.1} {:>7.1}", best / best_unit, usual / usual_unit);
+            self.report.push(format!("{name:<42} {best:>8.2} {best_unit:>8.2} {ratios}"));
         }
     }
 
     pub fn finish(self) {
-        println!("\n{:<52} {:>9} {:>9} {:>9}", "medians", "ns", "baseline", "ratio");
+        println!(
+            "\n{:<42} {:>8} {:>8} {:>7} {:>7}",
+            "best sample", "ns", "baseline", "ratio", "median"
+        );
         self.report.iter().for_each(|line| println!("{line}"));
     }
 }
 
-fn median(mut samples: Vec<f64>) -> f64 {
+/// Other work on the machine only ever adds time, so the best sample is the steadiest figure.
+fn best_and_median(mut samples: Vec<f64>) -> [f64; 2] {
     samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
+    [samples[0], samples[samples.len() / 2]]
 }

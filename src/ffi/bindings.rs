@@ -73,7 +73,7 @@ pub struct malom_index {
     pub entries: u32,
     pub mover_stones: u8,
     pub opponent_stones: u8,
-    pub use_pext: bool,
+    pub tuned: bool,
 }
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
@@ -113,6 +113,12 @@ pub struct malom_sector {
     pub escapes_ascend: bool,
     pub key1_bits: u8,
 }
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct malom_request {
+    pub sector: *const malom_sector,
+    pub board: malom_board,
+}
 pub const MALOM_SYMMETRIES: _bindgen_ty_2 = 16;
 pub const MALOM_MAX_SUCCESSORS: _bindgen_ty_2 = 4;
 pub const MALOM_MAX_ESCAPES: _bindgen_ty_2 = 16777216;
@@ -133,7 +139,7 @@ unsafe extern "C" {
         words: usize,
         mover_stones: u8,
         opponent_stones: u8,
-        use_pext: bool,
+        tuned: bool,
         index: *mut malom_index,
     ) -> malom_status;
 }
@@ -166,6 +172,13 @@ unsafe extern "C" {
         mover: u32,
         opponent: u32,
     ) -> malom_entry;
+}
+unsafe extern "C" {
+    pub fn malom_probe_batch(
+        requests: *const malom_request,
+        count: usize,
+        entries: *mut malom_entry,
+    );
 }
 unsafe extern "C" {
     pub fn malom_secval_parse(

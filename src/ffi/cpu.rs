@@ -1,15 +1,17 @@
 //! What the processor is good at.
 
-/// Whether BMI2 is there at all.
-pub(super) fn has_pext() -> bool {
+/// Whether the instructions of the tuned path are there at all.
+pub(super) fn has_tuned_path() -> bool {
     #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("bmi2");
+    return is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("popcnt");
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
 
-/// Whether `pext` beats the portable code. AMD and Hygon ran it in microcode before Zen 3.
-pub(super) fn has_fast_pext() -> bool {
+/// Whether it beats the portable path. AMD and Hygon ran `pext` in microcode before Zen 3.
+pub(super) fn tuned_path_is_fast() -> bool {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::__cpuid;
@@ -21,7 +23,7 @@ pub(super) fn has_fast_pext() -> bool {
             return false;
         }
     }
-    has_pext()
+    has_tuned_path()
 }
 
 #[cfg(target_arch = "x86_64")]

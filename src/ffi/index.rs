@@ -22,7 +22,7 @@ pub(crate) fn redirect([mover, opponent]: [u32; 2]) -> Option<u8> {
 pub(crate) struct Tables {
     words: Vec<u32>,
     mover_stones: u8,
-    use_pext: bool,
+    tuned: bool,
 }
 
 impl Tables {
@@ -34,7 +34,7 @@ impl Tables {
         let status =
             unsafe { sys::malom_tables_build(mover_stones, words.as_mut_ptr(), words.len()) };
         assert_eq!(status, malom_status::Ok, "no tables for {mover_stones} stones");
-        Arc::new(Tables { words, mover_stones, use_pext: !portable && cpu::has_fast_pext() })
+        Arc::new(Tables { words, mover_stones, tuned: !portable && cpu::tuned_path_is_fast() })
     }
 }
 
@@ -52,12 +52,12 @@ unsafe impl Sync for Index {}
 impl Index {
     /// `opponent_stones` comes from a [`Sector`](crate::Sector), so it is at most 12.
     pub(crate) fn new(tables: Arc<Tables>, opponent_stones: u8) -> Index {
-        let Tables { ref words, mover_stones, use_pext } = *tables;
+        let Tables { ref words, mover_stones, tuned } = *tables;
         let mut raw = MaybeUninit::uninit();
-        // SAFETY: `words` was built for `mover_stones`, and `use_pext` is true only with BMI2.
+        // SAFETY: `words` was built for `mover_stones`, and `tuned` is true only on a processor that has what it needs.
         let status = unsafe {
             let (start, len, raw) = (words.as_ptr(), words.len(), raw.as_mut_ptr());
-            sys::malom_index_init(start, len, mover_stones, opponent_stones, use_pext, raw)
+            sys::malom_index_init(start, len, mover_stones, opponent_stones, tuned, raw)
         };
         assert_eq!(status, malom_status::Ok, "no index for {opponent_stones} stones");
         // SAFETY: on success, every field has been written.
@@ -89,25 +89,25 @@ impl Index {
 mod tests {
     use super::*;
 
-    /// `pext` runs here even on a processor that is slow at it.
+    /// The tuned path runs here even on a processor that is slow at `pext`.
     #[test]
-    fn portable_and_pext_paths_agree_for_every_count_of_stones() {
+    fn portable_and_tuned_paths_agree_for_every_count_of_stones() {
         let mut rng = fastrand::Rng::with_seed(1);
         for mover_stones in 0..=12 {
             let portable = Tables::new(mover_stones, true);
             let words = portable.words.clone();
-            let pext = Arc::new(Tables { words, mover_stones, use_pext: cpu::has_pext() });
+            let tuned = Arc::new(Tables { words, mover_stones, tuned: cpu::has_tuned_path() });
             for opponent_stones in 0..=12 {
                 let portable = Index::new(portable.clone(), opponent_stones);
-                let pext = Index::new(pext.clone(), opponent_stones);
-                assert!(!portable.raw.use_pext);
+                let tuned = Index::new(tuned.clone(), opponent_stones);
+                assert!(!portable.raw.tuned);
                 for _ in 0..500 {
                     let entry = rng.u32(..portable.entries());
                     let board = portable.board(entry).unwrap();
                     let operation = rng.u8(..16);
                     let image = board.map(|mask| transform(operation, mask));
                     let located = portable.locate(image).unwrap();
-                    assert_eq!(Some(located), pext.locate(image));
+                    assert_eq!(Some(located), tuned.locate(image));
                     assert_eq!(located.0 == entry, redirect(board).is_none());
                 }
             }

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+mod batch;
 mod cpu;
 mod fault;
 mod index;
@@ -16,6 +17,7 @@ mod sys {
     include!(concat!(env!("OUT_DIR"), "/bindings.rs"));
 }
 
+pub(crate) use batch::{Request, probe_many};
 pub(crate) use fault::Fault;
 pub(crate) use index::{Index, Tables, redirect, transform};
 pub(crate) use reader::{ReadAt, Reader, SharedBytes, Stored};

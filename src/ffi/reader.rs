@@ -26,7 +26,7 @@ impl Stored {
     }
 
     #[inline]
-    fn checked(entry: sys::malom_entry) -> Result<Stored, Fault> {
+    pub(super) fn checked(entry: sys::malom_entry) -> Result<Stored, Fault> {
         match Stored(entry) {
             failed if failed.grade() == sys::MALOM_FAILED => Err(Fault::of_entry(entry as u8)),
             stored => Ok(stored),
@@ -51,13 +51,12 @@ impl Stored {
     /// `win` is the variant's [`Variant::win_grade`].
     #[inline]
     pub(crate) fn value(self, win: i32) -> Value {
-        let sign = i8::from(self.grade() == win) - i8::from(self.grade() == -win);
-        Value::new(sign, self.grade(), self.key2() as u32)
+        Value::of_grade(self.grade(), win, self.key2() as u32)
     }
 }
 
 pub(crate) struct Reader {
-    raw: sys::malom_sector,
+    pub(super) raw: sys::malom_sector,
     length: u64,
     _index: Index,
     _bytes: Option<SharedBytes>,

@@ -16,6 +16,14 @@ impl Cell {
         self.0 == 0
     }
 
+    /// The whole test of a miss. Many counts are known only with a removal pending, and telling
+    /// them apart here spares their other states a branch.
+    #[inline]
+    pub(super) fn may_answer(self, pending_removals: [u8; 2]) -> bool {
+        let removal = u32::from(u16::from_le_bytes(pending_removals)) << 15;
+        self.0 & (!Cell::REMOVAL | removal | removal >> 8) != 0
+    }
+
     /// The slot for the side to move, which is 0 or 1. It may be the number of none.
     #[inline]
     pub(super) fn slot(self, side: usize) -> SlotNumber {

@@ -24,6 +24,7 @@
 
 mod counters;
 mod coverage;
+mod flying;
 mod limit;
 mod prober;
 mod proof;

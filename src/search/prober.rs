@@ -1,11 +1,19 @@
 //! The probe for the inner nodes of a search.
 
-use std::{fmt, sync::Arc};
+use std::{convert::Infallible, fmt, hint::select_unpredictable, sync::Arc};
 
 use super::{
-    MillState, Rules, ScoreBand, Verdict, Wdl, coverage::Coverage, limit::MoveLimit, state,
+    MillState, Rules, ScoreBand, Verdict, Wdl,
+    coverage::{Cell, Coverage},
+    flying::FlyingTable,
+    limit::MoveLimit,
+    state,
 };
-use crate::{Color, Database, Error, Position, Value, Variant, ffi::Stored, sector::FEWEST_STONES};
+use crate::{
+    Color, Database, Error, Position, Value, Variant,
+    ffi::{self, Request, Stored},
+    sector::FEWEST_STONES,
+};
 
 /// A [`Database`] seen through an engine's [`Rules`].
 ///
@@ -24,6 +32,7 @@ pub(super) struct Scope {
     variant: Variant,
     placing_allowed: bool,
     stone_limit: u8,
+    flying: Option<Arc<FlyingTable>>,
     pub(super) limit: MoveLimit,
     pub(super) rules: Rules,
 }
@@ -32,16 +41,22 @@ impl Prober {
     /// Decides, once, which of the database's sectors hold under these rules.
     /// [`Rules::objection`] says why, if some do not.
     pub fn new(database: &Database, rules: &Rules) -> Prober {
-        Prober::within(database, rules, u8::MAX)
+        Prober::within(database, rules, u8::MAX, None)
     }
 
-    fn within(database: &Database, rules: &Rules, stone_limit: u8) -> Prober {
+    fn within(
+        database: &Database,
+        rules: &Rules,
+        stone_limit: u8,
+        flying: Option<Arc<FlyingTable>>,
+    ) -> Prober {
         Prober(Some(Arc::new(Scope {
             coverage: Coverage::new(database, rules, stone_limit),
             database: database.clone(),
             variant: rules.variant(),
             placing_allowed: rules.objection().is_none(),
             stone_limit,
+            flying,
             limit: MoveLimit::of(rules),
             rules: rules.clone(),
         })))
@@ -52,8 +67,37 @@ impl Prober {
     #[must_use]
     pub fn with_stone_limit(&self, stones: u8) -> Prober {
         self.0.as_ref().map_or_else(Prober::default, |scope| {
-            Prober::within(&scope.database, &scope.rules, stones.min(scope.stone_limit))
+            Prober::within(
+                &scope.database,
+                &scope.rules,
+                stones.min(scope.stone_limit),
+                scope.flying.clone().filter(|_| stones >= 6),
+            )
         })
+    }
+
+    /// One that reads 3v3 from a flat table, in less than half the time.
+    ///
+    /// The table takes 4 MiB, and a probe of every board to build, so make it once and clone the prober. If
+    /// 3v3 is not covered, is damaged or does not fit in memory, nothing changes.
+    #[must_use]
+    pub fn with_3v3_table(&self) -> Prober {
+        let with_table = |scope: &Scope| {
+            let store = &scope.database.store;
+            let slot = store.slot_at(scope.coverage.cell([3, 3], [0, 0]).slot(0))?;
+            let table = FlyingTable::new(store.in_memory(slot).ok()?)?;
+            Some(Prober::within(
+                &scope.database,
+                &scope.rules,
+                scope.stone_limit,
+                Some(table.into()),
+            ))
+        };
+        self.0
+            .as_deref()
+            .filter(|scope| scope.flying.is_none())
+            .and_then(with_table)
+            .unwrap_or_else(|| self.clone())
     }
 
     /// The most stones in any sector that it uses, counting both sides and hands. That number
@@ -91,57 +135,115 @@ impl Prober {
     }
 
     /// Win, draw or loss for the side to move.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, state: &impl MillState) -> Option<Wdl> {
         self.probe_distance(state).map(Verdict::wdl)
     }
 
     /// The same, with the distance.
-    #[inline]
+    #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
         let scope = self.0.as_deref()?;
-        let (on_board, in_hand) = (state.on_board(), state.in_hand());
-        let cell = scope.coverage.cell(on_board, in_hand);
-        if cell.is_empty() {
-            return None;
-        }
-        let side = state.side_to_move() as u8 as usize;
-        if side < 2
-            && state.pending_removals() == [0; 2]
-            && (u16::from_le_bytes(on_board) | u16::from_le_bytes(in_hand)) & 0xf0f0 == 0
-            && state.variant().is_none_or(|variant| variant == scope.variant)
-            && let Some(reader) = scope.database.store.slot_at(cell.slot(side))?.sound_reader()
-            // TGF's numbering is a symmetry of the database's, so a value needs no conversion.
-            // The reader refuses masks that are not a board of its sector.
-            && let stones = state.stones()
-            && let Ok(stored) = reader.probe(stones[side], stones[side ^ 1])
-        {
-            let value = stored.value(reader.win_grade());
-            if u32::from(state.ply_since_capture()) + value.plies().unwrap_or(0)
-                < scope.limit.tightest
-            {
-                return Some(Verdict::certain(value));
-            }
-        }
-        scope.judge_state(state)
+        let cell = scope.cell(state)?;
+        scope.tabled(state).or_else(|| scope.verdict(state, cell))
+    }
+
+    /// Appends the result of [`Prober::probe_distance`] for each state, in the manner of
+    /// [`Database::probe_batch`].
+    pub fn probe_batch<S: MillState>(&self, states: &[S], verdicts: &mut Vec<Option<Verdict>>) {
+        let Some(scope) = self.0.as_deref() else {
+            return verdicts.extend(states.iter().map(|_| None));
+        };
+        verdicts.reserve(states.len());
+        let request = |state: &S| scope.request(state, scope.cell(state)?);
+        let Ok(()) = ffi::probe_many(states, request, |state, found| {
+            let verdict =
+                found.and_then(|(stored, win)| scope.clear_of_the_limit(state, stored, win));
+            verdicts.push(verdict.or_else(|| scope.judge_state(state)));
+            Ok::<(), Infallible>(())
+        });
     }
 
     /// The score in that band for the player `perspective`, which is 0 for White and 1 for Black.
     ///
     /// It depends on the state alone, not on its depth in the tree. Among a node's children,
     /// pending removals included, the faster win scores strictly more as far as the band reaches.
-    #[inline]
+    #[inline(always)]
     pub fn score(&self, state: &impl MillState, perspective: i8, band: ScoreBand) -> Option<i32> {
         let score = band.score(self.probe_distance(state)?, state.pending_removals() != [0; 2]);
-        match perspective {
-            0 | 1 if perspective == state.side_to_move() => Some(score),
-            0 | 1 => Some(-score),
-            _ => None,
-        }
+        let sign = select_unpredictable(perspective == state.side_to_move(), 1, -1);
+        matches!(perspective, 0 | 1).then_some(sign * score)
     }
 }
 
 impl Scope {
+    #[inline(always)]
+    fn cell(&self, state: &impl MillState) -> Option<Cell> {
+        let cell = self.coverage.cell(state.on_board(), state.in_hand());
+        cell.may_answer(state.pending_removals()).then_some(cell)
+    }
+
+    #[inline(always)]
+    fn tabled(&self, state: &impl MillState) -> Option<Verdict> {
+        let table = self.flying.as_deref()?;
+        let end = u32::from(state.ply_since_capture()) + FlyingTable::MOST_PLIES;
+        if end >= self.limit.tightest || (state.on_board(), state.in_hand()) != ([3, 3], [0, 0]) {
+            return None;
+        }
+        let [mover, opponent] = self.masks(state)?;
+        table.get(mover, opponent)
+    }
+
+    #[inline(always)]
+    fn verdict(&self, state: &impl MillState, cell: Cell) -> Option<Verdict> {
+        if let Some((reader, [mover, opponent])) = self.request(state, cell)
+            && let Ok(stored) = reader.probe(mover, opponent)
+            && let Some(verdict) = self.clear_of_the_limit(state, stored, reader.win_grade())
+        {
+            return Some(verdict);
+        }
+        self.judge_state(state)
+    }
+
+    /// The mover's and the opponent's mask, if the state has no removal pending.
+    ///
+    /// TGF's numbering is a symmetry of the database's, so a value needs no conversion. Whoever
+    /// looks the masks up refuses those that are not a board of the sector.
+    #[inline(always)]
+    fn masks(&self, state: &impl MillState) -> Option<[u32; 2]> {
+        let (side, [white, black]) = (state.side_to_move() as u8, state.stones());
+        if u16::from(side >> 1) | u16::from_le_bytes(state.pending_removals()) != 0
+            || state.variant().is_some_and(|variant| variant != self.variant)
+        {
+            return None;
+        }
+        let mover = select_unpredictable(side == 0, white, black);
+        Some([mover, white ^ black ^ mover])
+    }
+
+    /// The lookup that answers a state, if it takes just one and its sector is in memory.
+    #[inline(always)]
+    fn request(&self, state: &impl MillState, cell: Cell) -> Option<Request<'_>> {
+        let counts = u16::from_le_bytes(state.on_board()) | u16::from_le_bytes(state.in_hand());
+        let masks = self.masks(state).filter(|_| counts & 0xf0f0 == 0)?;
+        let slot = self.database.store.slot_at(cell.slot(state.side_to_move() as usize))?;
+        Some((slot.sound_reader()?, masks))
+    }
+
+    #[inline(always)]
+    fn clear_of_the_limit(
+        &self,
+        state: &impl MillState,
+        stored: Stored,
+        win: i32,
+    ) -> Option<Verdict> {
+        let verdict = Verdict::of_entry(stored, win);
+        (u32::from(state.ply_since_capture()) + verdict.length() < self.limit.tightest)
+            .then_some(verdict)
+    }
+
+    /// Every case that the inlined probe leaves out.
+    #[cold]
     #[inline(never)]
     fn judge_state(&self, state: &impl MillState) -> Option<Verdict> {
         self.judge(&self.position_of(state)?)

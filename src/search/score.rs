@@ -1,6 +1,6 @@
 //! Verdicts as scores.
 
-use super::{Verdict, Wdl};
+use super::Verdict;
 use crate::Error;
 
 /// The scores that an engine sets aside for database wins: above its evaluation, below its mates.
@@ -39,10 +39,12 @@ impl ScoreBand {
     pub(super) fn score(self, verdict: Verdict, removal_pending: bool) -> i32 {
         // A search compares a pending removal with the finished turns beside it. If the rest of
         // its turn were counted, a mill that wins now would tie with a move that wins later.
-        let plies = verdict.plies().unwrap_or(0).saturating_sub(removal_pending.into());
-        let (lowest, highest) = match verdict.wdl() {
-            Wdl::WinOrDraw | Wdl::LossOrDraw => (LOWEST_UNCERTAIN, self.lowest - 1),
-            Wdl::Win | Wdl::Draw | Wdl::Loss => (self.lowest, self.highest),
+        let plies = verdict.length().saturating_sub(removal_pending.into());
+        let uncertain = verdict.wdl() as i8 % 2 != 0;
+        let (lowest, highest) = if uncertain {
+            (LOWEST_UNCERTAIN, self.lowest - 1)
+        } else {
+            (self.lowest, self.highest)
         };
         (verdict.wdl() as i32).signum()
             * highest.saturating_sub_unsigned(plies.div_ceil(2)).max(lowest)

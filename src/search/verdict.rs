@@ -1,8 +1,8 @@
 //! What a probe says, once the move limit is taken into account.
 
-use std::{cmp::Ordering, ops::Neg};
+use std::{cmp::Ordering, hint::select_unpredictable, ops::Neg};
 
-use crate::{Outcome, Value};
+use crate::{Outcome, Value, ffi::Stored};
 
 /// Win, draw or loss for the side to move, under the engine's move limit.
 ///
@@ -72,6 +72,29 @@ pub struct Verdict {
 
 impl Verdict {
     pub(super) const DRAW: Verdict = Verdict { wdl: Wdl::Draw, plies: 0 };
+
+    /// `plies` must be 0 in a draw.
+    #[inline]
+    pub(super) const fn new(wdl: Wdl, plies: u32) -> Verdict {
+        Verdict { wdl, plies }
+    }
+
+    /// As [`Verdict::certain`], straight from an entry. `win` is its sector's grade of a win.
+    #[inline]
+    pub(super) fn of_entry(stored: Stored, win: i32) -> Verdict {
+        let decided = select_unpredictable(stored.grade() > 0, Wdl::Win, Wdl::Loss);
+        let is_decided = stored.grade().abs() == win;
+        Verdict {
+            wdl: select_unpredictable(is_decided, decided, Wdl::Draw),
+            plies: select_unpredictable(is_decided, stored.key2() as u32, 0),
+        }
+    }
+
+    /// The plies, or 0 in a draw.
+    #[inline]
+    pub(super) const fn length(self) -> u32 {
+        self.plies
+    }
 
     /// The database's value, where the limit is known not to touch it.
     #[inline]

@@ -1,5 +1,6 @@
 //! The sectors of one database: each is opened on first use, in memory if the limits allow.
 
+mod buffer;
 mod catalog;
 mod files;
 mod foreign;
@@ -17,7 +18,7 @@ use std::{
 
 use once_cell::sync::OnceCell;
 
-pub(crate) use self::{catalog::Catalog, mapping::MayMap};
+pub(crate) use self::{buffer::Buffer, catalog::Catalog, mapping::MayMap};
 use self::{catalog::Origin, files::FilePool, on_disk::OnDisk, secval::Secval};
 use crate::{
     Error, ErrorKind, Options, Position, Sector, Variant,
@@ -48,7 +49,7 @@ impl SlotNumber {
 
 pub(crate) struct Slot {
     in_memory: OnceCell<Reader>,
-    on_disk: OnceCell<OnDisk>,
+    on_disk: OnceCell<Box<OnDisk>>,
     /// The first error that a search met here. Searches then leave the sector alone.
     damage: OnceCell<Error>,
     sector: Sector,
@@ -208,10 +209,12 @@ impl Store {
     }
 
     fn on_disk<'a>(&self, slot: &'a Slot, path: &Path) -> Result<&'a OnDisk, Error> {
-        slot.on_disk.get_or_try_init(|| {
+        let open = || {
             let value = self.sector_value(slot.sector)?;
             OnDisk::open(&self.files, path, slot.sector, self.index(slot.sector), value)
-        })
+                .map(Box::new)
+        };
+        Ok(slot.on_disk.get_or_try_init(open)?)
     }
 
     fn load(&self, slot: &Slot, on_disk: &OnDisk) -> Result<Reader, Error> {

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    Buffer,
     files::{FilePool, Stamp},
     foreign,
 };
@@ -63,15 +64,11 @@ impl OnDisk {
         })
     }
 
-    pub(super) fn read_whole(&self, files: &FilePool) -> Result<Vec<u8>, Error> {
-        let length = usize::try_from(self.length()).unwrap_or(usize::MAX);
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(length)
+    pub(super) fn read_whole(&self, files: &FilePool) -> Result<Buffer, Error> {
+        let mut bytes = Buffer::zeroed(usize::try_from(self.length()).unwrap_or(usize::MAX))
             .map_err(|error| Error::new(ErrorKind::OutOfMemory, self.path.display(), error))?;
-        bytes.resize(length, 0);
         files.visit(&self.path, |file| {
-            self.stamp.read(&self.path, file, |read| read(0, &mut bytes))
+            self.stamp.read(&self.path, file, |read| read(0, bytes.as_mut()))
         })?;
         Ok(bytes)
     }

@@ -1,6 +1,7 @@
 //! The probe as an engine sees it, with no reference material.
 
 mod adaptor;
+mod fast_paths;
 mod guard;
 mod limit;
 mod prober;

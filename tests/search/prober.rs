@@ -85,7 +85,7 @@ fn no_state_makes_it_panic_or_answer_wrongly() {
             self.0.ply_since_capture
         }
     }
-    let mut hits = 0;
+    let (tabled, mut hits) = (prober.with_3v3_table(), 0);
     for _ in 0..300_000 {
         let stones = [0; 2].map(|_| (0..rng.u8(2..5)).fold(0, |mask, _| mask | 1 << rng.u32(..26)));
         let mut mostly = |usual: u8| {
@@ -101,6 +101,7 @@ fn no_state_makes_it_panic_or_answer_wrongly() {
             ply_since_capture: rng.u16(..),
         };
         let state = Careless(state, counts);
+        assert_eq!(tabled.probe_distance(&state), prober.probe_distance(&state));
         if let Some(wdl) = prober.probe(&state) {
             let value = database.probe(&Position::from_state(Variant::Standard, &state).unwrap());
             assert_eq!(wdl.certain(), value.unwrap().known().map(|value| value.outcome()));

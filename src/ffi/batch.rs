@@ -1,0 +1,48 @@
+//! Many lookups in one call, with their memory reads overlapped.
+
+use std::{mem::MaybeUninit, ptr};
+
+use super::{Reader, Stored, sys};
+
+/// Enough for the turns of nearly any position, and little enough for the first cache.
+const BATCH: usize = 128;
+
+/// A reader, and the mover's and the opponent's mask.
+pub(crate) type Request<'a> = (&'a Reader, [u32; 2]);
+
+/// Hands `each` every item in order, with its entry and that sector's grade of a win. An item has
+/// none if it made no request or its lookup failed; a single probe will then say why.
+#[inline]
+pub(crate) fn probe_many<'a, T, E>(
+    items: &[T],
+    request: impl Fn(&T) -> Option<Request<'a>>,
+    mut each: impl FnMut(&T, Option<(Stored, i32)>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut requests = [MaybeUninit::uninit(); BATCH];
+    let mut entries = [MaybeUninit::uninit(); BATCH];
+    for items in items.chunks(BATCH) {
+        for (item, place) in items.iter().zip(&mut requests) {
+            let (sector, [mover, opponent]) = request(item)
+                .map_or((ptr::null(), [0; 2]), |(reader, masks)| (&raw const reader.raw, masks));
+            place.write(sys::malom_request { sector, board: sys::malom_board { mover, opponent } });
+        }
+        // SAFETY: that many requests were written, each with null or a reader that lives for 'a,
+        // and there is room for as many entries.
+        unsafe {
+            sys::malom_probe_batch(
+                requests.as_ptr().cast(),
+                items.len(),
+                entries.as_mut_ptr().cast(),
+            )
+        };
+        for ((item, request), entry) in items.iter().zip(&requests).zip(&entries) {
+            // SAFETY: both were written above, and only a request with a reader can succeed.
+            let found = unsafe {
+                let stored = Stored::checked(entry.assume_init()).ok();
+                stored.map(|stored| (stored, (*request.assume_init().sector).win))
+            };
+            each(item, found)?;
+        }
+    }
+    Ok(())
+}
