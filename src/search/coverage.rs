@@ -70,7 +70,7 @@ impl Coverage {
             }
         }
         coverage.sectors.sort_by_key(|sector| stones_in(sector.0));
-        coverage.add_last_removals(variant, placing_allowed, stone_limit);
+        coverage.add_last_removals(variant, placing_allowed);
         coverage
     }
 
@@ -102,13 +102,14 @@ impl Coverage {
         }
     }
 
-    /// A removal from a side with three stones ends the game, and needs no sector.
-    fn add_last_removals(&mut self, variant: Variant, placing_allowed: bool, stone_limit: u8) {
+    /// A removal from a side with three stones ends the game, and needs no sector. Beyond the
+    /// sectors' number of stones it is left to the engine, which keeps the test for a miss short.
+    fn add_last_removals(&mut self, variant: Variant, placing_allowed: bool) {
         let most_in_hand = if placing_allowed { variant.stones() - 3 } else { 0 };
         for winner_in_hand in 0..=most_in_hand {
             for winner in 3..=variant.stones() - winner_in_hand {
                 for loser_in_hand in 0..=most_in_hand.min(2) {
-                    if winner + winner_in_hand + 2 <= stone_limit {
+                    if winner + winner_in_hand + 2 <= self.most_stones {
                         for color in [Color::White, Color::Black] {
                             let on_board = color.first([winner, 3 - loser_in_hand]);
                             let in_hand = color.first([winner_in_hand, loser_in_hand]);

@@ -24,7 +24,11 @@ use crate::{
 ///
 /// A clone is cheap. The default one covers nothing.
 #[derive(Clone, Default)]
-pub struct Prober(pub(super) Option<Arc<Scope>>);
+pub struct Prober {
+    pub(super) scope: Option<Arc<Scope>>,
+    /// No state with more stones has an answer. It is kept here, so a miss follows no pointer.
+    reach: u8,
+}
 
 pub(super) struct Scope {
     coverage: Coverage,
@@ -50,8 +54,11 @@ impl Prober {
         stone_limit: u8,
         flying: Option<Arc<FlyingTable>>,
     ) -> Prober {
-        Prober(Some(Arc::new(Scope {
-            coverage: Coverage::new(database, rules, stone_limit),
+        let coverage = Coverage::new(database, rules, stone_limit);
+        // A pending removal has one stone more than the sector that answers it.
+        let reach = coverage.most_stones + 1;
+        let scope = Scope {
+            coverage,
             database: database.clone(),
             variant: rules.variant(),
             placing_allowed: rules.objection().is_none(),
@@ -59,14 +66,15 @@ impl Prober {
             flying,
             limit: MoveLimit::of(rules),
             rules: rules.clone(),
-        })))
+        };
+        Prober { scope: Some(Arc::new(scope)), reach }
     }
 
     /// One that uses only sectors of at most that many stones, counting both sides and hands.
     /// With 7 they are 3v3, 3v4 and 4v3.
     #[must_use]
     pub fn with_stone_limit(&self, stones: u8) -> Prober {
-        self.0.as_ref().map_or_else(Prober::default, |scope| {
+        self.scope.as_ref().map_or_else(Prober::default, |scope| {
             Prober::within(
                 &scope.database,
                 &scope.rules,
@@ -93,7 +101,7 @@ impl Prober {
                 Some(table.into()),
             ))
         };
-        self.0
+        self.scope
             .as_deref()
             .filter(|scope| scope.flying.is_none())
             .and_then(with_table)
@@ -104,7 +112,7 @@ impl Prober {
     /// falls only by removals, so a search need not probe at all until it is reached.
     #[inline]
     pub fn most_stones(&self) -> u8 {
-        self.0.as_ref().map_or(0, |scope| scope.coverage.most_stones)
+        self.scope.as_ref().map_or(0, |scope| scope.coverage.most_stones)
     }
 
     /// Brings every sector that it uses into memory, smallest first, so that no probe has to.
@@ -113,7 +121,7 @@ impl Prober {
     ///
     /// The first error of [`Database::preload`]. The other sectors are still loaded.
     pub fn preload(&self) -> Result<(), Error> {
-        let Some(scope) = &self.0 else { return Ok(()) };
+        let Some(scope) = &self.scope else { return Ok(()) };
         let loads = scope.coverage.sectors.iter().map(|sector| scope.database.preload(*sector));
         loads.filter_map(Result::err).reduce(|first, _| first).map_or(Ok(()), Err)
     }
@@ -121,17 +129,24 @@ impl Prober {
     /// The first error of each sector in which a probe has met one. From then on, no prober of
     /// that database uses the sector.
     pub fn damage(&self) -> Vec<Error> {
-        let Some(scope) = &self.0 else { return Vec::new() };
+        let Some(scope) = &self.scope else { return Vec::new() };
         let slots =
             scope.coverage.sectors.iter().flat_map(|sector| scope.database.store.slot(sector.0));
         slots.filter_map(|slot| slot.damage().cloned()).collect()
     }
 
-    /// Whether a state with these counts, each `[white, black]`, can have an answer. Every probe
-    /// begins with this test, which is one table lookup.
+    /// Whether a state with these counts, each `[white, black]`, can have an answer.
     #[inline]
     pub fn covers(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> bool {
-        self.0.as_ref().is_some_and(|scope| !scope.coverage.cell(on_board, in_hand).is_empty())
+        let has_cell = |scope: &Arc<Scope>| !scope.coverage.cell(on_board, in_hand).is_empty();
+        self.in_reach(on_board, in_hand) && self.scope.as_ref().is_some_and(has_cell)
+    }
+
+    /// The whole cost of most misses: three additions and a comparison.
+    #[inline(always)]
+    fn in_reach(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> bool {
+        on_board[0].wrapping_add(on_board[1]).wrapping_add(in_hand[0]).wrapping_add(in_hand[1])
+            <= self.reach
     }
 
     /// Win, draw or loss for the side to move.
@@ -143,7 +158,8 @@ impl Prober {
     /// The same, with the distance.
     #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
-        let scope = self.0.as_deref()?;
+        let scope =
+            self.scope.as_deref().filter(|_| self.in_reach(state.on_board(), state.in_hand()))?;
         let cell = scope.cell(state)?;
         scope.tabled(state).or_else(|| scope.verdict(state, cell))
     }
@@ -151,7 +167,7 @@ impl Prober {
     /// Appends the result of [`Prober::probe_distance`] for each state, in the manner of
     /// [`Database::probe_batch`].
     pub fn probe_batch<S: MillState>(&self, states: &[S], verdicts: &mut Vec<Option<Verdict>>) {
-        let Some(scope) = self.0.as_deref() else {
+        let Some(scope) = self.scope.as_deref() else {
             return verdicts.extend(states.iter().map(|_| None));
         };
         verdicts.reserve(states.len());
@@ -170,6 +186,22 @@ impl Prober {
     /// pending removals included, the faster win scores strictly more as far as the band reaches.
     #[inline(always)]
     pub fn score(&self, state: &impl MillState, perspective: i8, band: ScoreBand) -> Option<i32> {
+        if self.in_reach(state.on_board(), state.in_hand()) {
+            self.score_in_reach(state, perspective, band)
+        } else {
+            None
+        }
+    }
+
+    /// Out of line, so that a searcher's node keeps its registers.
+    #[cold]
+    #[inline(never)]
+    fn score_in_reach(
+        &self,
+        state: &impl MillState,
+        perspective: i8,
+        band: ScoreBand,
+    ) -> Option<i32> {
         let score = band.score(self.probe_distance(state)?, state.pending_removals() != [0; 2]);
         let sign = select_unpredictable(perspective == state.side_to_move(), 1, -1);
         matches!(perspective, 0 | 1).then_some(sign * score)
@@ -299,7 +331,7 @@ impl Scope {
 
 impl fmt::Debug for Prober {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sectors = self.0.as_ref().map_or(0, |scope| scope.coverage.sectors.len());
+        let sectors = self.scope.as_ref().map_or(0, |scope| scope.coverage.sectors.len());
         f.debug_struct("Prober").field("sectors", &sectors).finish_non_exhaustive()
     }
 }

@@ -52,7 +52,7 @@ impl Prober {
         state: &impl MillState,
         recorded: &[impl MillState],
     ) -> Option<Vec<RootTurn>> {
-        let scope = self.0.as_deref()?;
+        let scope = self.scope.as_deref()?;
         let position = scope.position_of(state)?;
         let own = scope.judge(&position)?;
         if !position.removal_pending && scope.limit.plies_left(&position) == Some(0) {

@@ -28,7 +28,7 @@ fn without_a_limit_it_answers_as_the_database_does() {
         (Database::embedded(), embedded(&Rules::default()), Rng::with_seed(1));
     let mut hits = [0; 2];
     for _ in 0..100_000 {
-        let common = ["std_3_3_0_0", "std_3_4_0_0", "std_6_3_0_0"].map(sector);
+        let common = ["std_3_3_0_0", "std_3_4_0_0", "std_4_3_0_0"].map(sector);
         let from = if rng.bool() {
             common[rng.usize(..3)]
         } else {
@@ -48,12 +48,16 @@ fn without_a_limit_it_answers_as_the_database_does() {
                 assert!(prober.covers(state.on_board(), state.in_hand()));
                 hits[usize::from(state != settled)] += 1;
             }
-            // A block outside the sectors is left to the engine.
-            None => assert!(
-                expected.is_none_or(|value| value.plies() <= Some(1)
-                    && state.turns().all(|turn| state.play(turn).unwrap().sector().is_some())),
-                "{state}"
-            ),
+            // A block outside the sectors is left to the engine, as is any end with many stones.
+            None => {
+                let stones: u8 = state.on_board().iter().chain(&state.in_hand()).sum();
+                let ends = expected
+                    .is_some_and(|value| value.plies() <= Some(1) && value.plies().is_some());
+                assert!(
+                    expected.is_none() || ends && (stones > 7 || state.outcome().is_some()),
+                    "{state}"
+                );
+            }
         }
     }
     assert!(hits[0] > 10_000 && hits[1] > 1000, "{hits:?}");

@@ -87,6 +87,29 @@ impl<P: Probe> AlphaBeta<P> {
         }
     }
 
+    /// Only a removal can bring a line into the database's range.
+    #[inline(never)]
+    fn visit_after_removal(&mut self, position: &Position, window: Window) -> i32 {
+        match self.probe.in_range(position) {
+            true => self.visit::<true>(position, window),
+            false => self.visit::<false>(position, window),
+        }
+    }
+
+    /// The remembered turn comes first, and then the removals.
+    fn push_turns(&mut self, position: &Position, remembered: Option<Turn>) {
+        self.turns.extend(remembered);
+        let mut first_quiet = self.turns.len();
+        position.turns().filter(|&turn| Some(turn) != remembered).for_each(|turn| {
+            let last = self.turns.len();
+            self.turns.push(turn);
+            if turn.removal().is_some() {
+                self.turns.swap(first_quiet, last);
+                first_quiet += 1;
+            }
+        });
+    }
+
     fn expand<const PROBING: bool>(&mut self, position: &Position, window: Window) -> i32 {
         let Window { depth, ply, alpha, beta } = window;
         let known = self.table.get(position);
@@ -99,19 +122,16 @@ impl<P: Probe> AlphaBeta<P> {
         }
 
         let first = self.turns.len();
-        self.turns.extend(position.turns());
-        let remembered = known.map(|entry| entry.turn);
-        self.turns[first..]
-            .sort_by_key(|&turn| (Some(turn) != remembered, turn.removal().is_none()));
+        self.push_turns(position, known.map(|entry| entry.turn));
         let (mut best, mut best_turn) = (-MATE - 1, self.turns[first]);
         for place in first..self.turns.len() {
             let turn = self.turns[place];
             let child = position.play(turn).expect("the turn is legal");
             let below =
                 Window { depth: depth - 1, ply: ply + 1, alpha: -beta, beta: -alpha.max(best) };
-            let score = match PROBING || turn.removal().is_some() && self.probe.in_range(&child) {
-                true => -self.visit::<true>(&child, below),
-                false => -self.visit::<false>(&child, below),
+            let score = match !PROBING && turn.removal().is_some() {
+                true => -self.visit_after_removal(&child, below),
+                false => -self.visit::<PROBING>(&child, below),
             };
             if score > best {
                 (best, best_turn) = (score, turn);

@@ -5,6 +5,8 @@
 
 mod options;
 
+#[cfg(feature = "malom-db")]
+use malom_db::search::ScoreBand;
 pub use options::{CaptureRuleConfig, MillVariantOptions, Setting};
 
 #[derive(Clone, Debug, Default)]
@@ -62,9 +64,10 @@ impl MillGame {
     #[cfg_attr(not(feature = "malom-db"), allow(unused_variables))]
     pub fn terminal_score(wb: &MillWorkbench, perspective: i8) -> Option<i32> {
         #[cfg(feature = "malom-db")]
-        if !wb.undo_stack.is_empty() {
-            let band = malom_db::search::ScoreBand::TGF;
-            return wb.prober.score(&wb.state, perspective, band);
+        if let Some(score) = wb.prober.score(&wb.state, perspective, ScoreBand::TGF)
+            && !wb.undo_stack.is_empty()
+        {
+            return Some(score);
         }
         None
     }
