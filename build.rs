@@ -21,6 +21,9 @@ fn main() {
     } else {
         build.flag("-fno-exceptions").flag("-fno-rtti").flag("-fvisibility=hidden");
     }
+    // Flags for this code alone. CXXFLAGS would also reach libFuzzer, which must not be sanitized.
+    println!("cargo::rerun-if-env-changed=MALOM_CXXFLAGS");
+    build.flags(std::env::var("MALOM_CXXFLAGS").unwrap_or_default().split_whitespace());
     build.compile("malom_db_reader");
 
     #[cfg(feature = "bindgen")]

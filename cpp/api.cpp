@@ -34,6 +34,8 @@ malom_location malom_index_locate(const malom_index* index, malom_board board) {
     return malom::locate(*index, board);
 }
 
+uint32_t malom_symmetries(malom_board board) { return malom::canonical(board).symmetries; }
+
 int32_t malom_index_redirect(malom_board board) {
     const malom::CanonicalBoard smallest = malom::canonical(board);
     return smallest.board.opponent == board.opponent ? -1
@@ -52,6 +54,11 @@ malom_fault malom_sector_open(const malom_game* game, const malom_index* index, 
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
                                       uint32_t mover, uint32_t opponent) {
     return malom::probe(*sector, *source, {mover, opponent});
+}
+
+malom_entry malom_sector_read(const malom_sector* sector, const malom_source* source,
+                              uint32_t entry) {
+    return malom::read_entry(*sector, source, entry);
 }
 
 void malom_probe_batch(const malom_request* requests, size_t count, malom_entry* entries) {

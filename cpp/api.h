@@ -149,6 +149,8 @@ malom_status malom_index_init(const uint32_t* tables, size_t words, uint8_t move
 malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_board* board);
 // The entry is UINT32_MAX if the board is not in the sector.
 malom_location malom_index_locate(const malom_index* index, malom_board board);
+// How many of the symmetries leave `board` as it is.
+uint32_t malom_symmetries(malom_board board);
 // The operation that the entry of `board` must name, or -1 if that entry holds a value.
 int32_t malom_index_redirect(malom_board board);
 
@@ -157,6 +159,11 @@ malom_fault malom_sector_open(const malom_game* game, const malom_index* index, 
 // Looks up a board in a sector that was opened on this source, by the plain method.
 malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_source* source,
                                       uint32_t mover, uint32_t opponent);
+
+// The keys of one entry as they are stored, with an escape resolved but no redirect followed. The
+// grade is left 0. `source` is null for a sector that was opened on bytes.
+malom_entry malom_sector_read(const malom_sector* sector, const malom_source* source,
+                              uint32_t entry);
 
 // Asks the memory for every entry before it waits for any, so the batch should fit in the
 // processor's first cache: a few hundred requests at most.

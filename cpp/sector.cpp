@@ -215,6 +215,18 @@ malom_fault open_sector(const malom_game& game, const malom_index& index, int16_
     return check_escapes(bytes, sector);
 }
 
+malom_entry read_entry(const malom_sector& sector, const malom_source* source, uint32_t entry) {
+    if (entry >= sector.index.entries || (source == nullptr && sector.bytes == nullptr)) {
+        return failure(malom_status::BadArgument);
+    }
+    const auto read = [&](auto bytes) {
+        Keys keys{};
+        const malom_status status = read_keys(sector, bytes, entry, keys);
+        return status == malom_status::Ok ? pack_entry(keys, 0) : failure(status);
+    };
+    return source == nullptr ? read(MemoryBytes(sector.bytes)) : read(SourceBytes(*source));
+}
+
 malom_entry probe_plainly(const malom_sector* sector, uint32_t mover, uint32_t opponent) {
     if (sector == nullptr || sector->bytes == nullptr) {
         return failure(malom_status::BadArgument);

@@ -33,6 +33,8 @@ inline malom_entry pack_entry(Keys keys, int32_t grade) {
 malom_fault open_sector(const malom_game& game, const malom_index& index, int16_t value,
                         const malom_source& source, malom_sector& sector);
 
+malom_entry read_entry(const malom_sector& sector, const malom_source* source, uint32_t entry);
+
 // The plain method, which handles every entry and names every fault: in memory, or in any source.
 malom_entry probe_plainly(const malom_sector* sector, uint32_t mover, uint32_t opponent);
 malom_entry probe(const malom_sector& sector, const malom_source& source, malom_board board);

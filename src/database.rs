@@ -1,6 +1,6 @@
 //! The handle through which positions are looked up.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{collections::BTreeSet, fmt, path::Path, sync::Arc};
 
 use crate::{
     Answer, Error, Options, Position, Sector, Value,
@@ -68,6 +68,18 @@ impl Database {
     #[inline]
     pub fn contains(&self, sector: Sector) -> bool {
         self.store.slot(sector.0).is_some()
+    }
+
+    /// The sectors that it lacks among these and all that play can lead to from them, in
+    /// ascending order.
+    pub fn missing_from(&self, sectors: impl IntoIterator<Item = Sector>) -> Vec<Sector> {
+        let (mut needed, mut unvisited) = (BTreeSet::new(), Vec::from_iter(sectors));
+        while let Some(sector) = unvisited.pop() {
+            if needed.insert(sector) {
+                unvisited.extend(sector.successors());
+            }
+        }
+        needed.into_iter().filter(|sector| !self.contains(*sector)).collect()
     }
 
     /// Checks a sector and brings it into memory now, whatever [`Options::sector_size_limit`] is.

@@ -22,6 +22,7 @@
 //! [`Answer::NotCovered`], and an [`Error`] means bad input or a bad file.
 //!
 //! An engine probes from its search through [`search::Prober`], and [`tgf`] adapts Sanmill's.
+//! [`Database::verify`] checks files, and [`differential`] checks another reader.
 //!
 //! # Features
 //!
@@ -31,8 +32,10 @@
 mod board;
 mod color;
 mod database;
+pub mod differential;
 mod error;
 mod ffi;
+mod merit;
 mod notation;
 mod options;
 mod position;
@@ -47,6 +50,7 @@ pub mod tgf;
 mod turn;
 mod value;
 mod variant;
+mod verify;
 
 pub use crate::{
     color::Color,
@@ -61,6 +65,7 @@ pub use crate::{
     turn::Turn,
     value::{Answer, Outcome, Value},
     variant::Variant,
+    verify::Verified,
 };
 
 #[cfg(all(doctest, feature = "embedded"))]

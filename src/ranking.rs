@@ -1,11 +1,7 @@
 //! The values of all the turns of a position, in order.
 
-use std::hint::select_unpredictable;
-
 use crate::{
-    Answer, Database, Error, Position, Sector, Turn, Value,
-    database::best_of_turns,
-    ffi::{self, Stored},
+    Answer, Database, Error, Position, Turn, Value, database::best_of_turns, merit::best_merit,
 };
 
 /// Every legal turn of a position with its value, from [`Database::rank`].
@@ -46,62 +42,6 @@ impl Ranking {
     }
 }
 
-/// A turn and its place in the database's ordering, as one word, so that sorting is cheap.
-///
-/// From the top, its bits are the grade, the delay and the turn. The delay is the plies until that
-/// grade is settled, negated if the mover gains by it, and also separates draws of one grade. A
-/// turn into a missing sector has neither, and so is below all others.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rated(u64);
-
-const DELAY_BITS: u32 = 33;
-const DELAY_BIAS: i64 = 1 << (DELAY_BITS - 1);
-const GRADE_BIAS: i32 = 1 << 12;
-
-#[inline]
-fn merit(grade: i32, delay: i64) -> u64 {
-    ((grade + GRADE_BIAS) as u64) << DELAY_BITS | (delay + DELAY_BIAS) as u64
-}
-
-/// The merit of the best turns of the position with this entry.
-fn best_merit(entry: Stored) -> u64 {
-    merit(entry.grade(), -i64::from(entry.key1().signum()) * (i64::from(entry.key2()) - 1))
-}
-
-impl Rated {
-    /// `level` is the value of the sector that the turn starts in.
-    #[inline]
-    fn new(turn: Turn, child: Option<Stored>, level: Option<i32>) -> Rated {
-        let merit = child.map_or(0, |child| {
-            let grade = -child.grade();
-            // Turns that keep the sector's own value are all equal.
-            let sign = select_unpredictable(level == Some(grade), 0, child.key1().signum());
-            merit(grade, i64::from(sign) * i64::from(child.key2()))
-        });
-        Rated(merit << u16::BITS | u64::from(!turn.code()))
-    }
-
-    #[inline]
-    fn turn(self) -> Turn {
-        Turn::from_code(!self.0 as u16)
-    }
-
-    #[inline]
-    fn merit(self) -> u64 {
-        self.0 >> u16::BITS
-    }
-
-    #[inline]
-    fn value(self, parent: &Position, win: i32) -> Answer {
-        if self.merit() == 0 {
-            return Answer::NotCovered(Sector(parent.after(self.turn()).counts));
-        }
-        let grade = (self.merit() >> DELAY_BITS) as i32 - GRADE_BIAS;
-        let delay = (self.merit() % (1 << DELAY_BITS)) as i64 - DELAY_BIAS;
-        Answer::Known(Value::of_grade(grade, win, delay.unsigned_abs() as u32 + 1))
-    }
-}
-
 /// Room for the turns of a flying ending.
 const USUAL_TURNS: usize = 96;
 
@@ -129,7 +69,12 @@ impl Database {
                 .map(i32::from),
         };
 
-        let rated = self.rate_turns(position, level)?;
+        let (mut turns, mut rated) =
+            (Vec::with_capacity(USUAL_TURNS), Vec::with_capacity(USUAL_TURNS));
+        self.rate_turns(position, level, (&mut turns, &mut rated), |child| {
+            Ok(self.settled(child)?.known())
+        })?;
+        rated.sort_unstable();
         let (top, last) = (rated.last(), rated.first());
         let top_value = top.and_then(|top| top.value(position, win).known());
         let missing = last.and_then(|last| last.value(position, win).missing());
@@ -150,24 +95,6 @@ impl Database {
             best: Some(rated.merit()) == best,
         });
         Ok(Ranking { value, turns: turns.collect() })
-    }
-
-    /// All turns, worst first.
-    fn rate_turns(&self, position: &Position, level: Option<i32>) -> Result<Vec<Rated>, Error> {
-        let mut turns = Vec::with_capacity(USUAL_TURNS);
-        position.turns().for_each(|turn| turns.push(turn));
-        let request = |&turn: &Turn| self.request(&position.after(turn));
-        let mut rated = Vec::with_capacity(turns.len());
-        ffi::probe_many(&turns, request, |&turn, found| {
-            let child = match found {
-                Some((stored, _)) => Some(stored),
-                None => self.settled(&position.after(turn))?.known(),
-            };
-            rated.push(Rated::new(turn, child, level));
-            Ok(())
-        })?;
-        rated.sort_unstable();
-        Ok(rated)
     }
 
     fn check_against_turns(

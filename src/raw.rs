@@ -31,6 +31,41 @@ pub fn keys(database: &Database, position: &Position) -> Result<Answer<Keys>, Er
     Ok(Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() }))
 }
 
+/// One entry of a file, with its escape resolved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry {
+    /// It holds the value of its position.
+    Keys(Keys),
+    /// The value is that of the position's image under this symmetry, which is 0 to 15 in a sound
+    /// file.
+    Redirect(u32),
+}
+
+impl Entry {
+    pub(crate) fn of(stored: ffi::Stored) -> Entry {
+        match (stored.key1(), stored.key2()) {
+            (0, key2 @ ..0) => Entry::Redirect(!key2 as u32),
+            (key1, key2) => Entry::Keys(Keys { key1, key2 }),
+        }
+    }
+}
+
+/// Every entry of a sector, in the order of the file, with its position. White is to move.
+///
+/// An item is an error if the file cannot be read, or an escape cannot be resolved.
+pub fn entries(
+    database: &Database,
+    sector: Sector,
+) -> Answer<impl Iterator<Item = Result<(Position, Entry), Error>>> {
+    let Some(slot) = database.store.slot(sector.0) else { return Answer::NotCovered(sector) };
+    let index = Index::of(database, sector);
+    Answer::Known((0..).map_while(move |number| {
+        let position = index.position(number)?;
+        let stored = database.store.look_up(slot, ffi::Lookup::Entry(number), &position);
+        Some(stored.map(|stored| (position, Entry::of(stored))))
+    }))
+}
+
 /// The position under each of the 16 symmetries, in the format's order. The last is itself.
 pub fn images(position: &Position) -> [Position; 16] {
     std::array::from_fn(|operation| Position {
@@ -62,6 +97,11 @@ impl Index {
     pub fn new(sector: Sector) -> Index {
         let [mover, opponent] = sector.on_board();
         Index { sector, index: ffi::Index::new(ffi::Tables::new(mover, false), opponent) }
+    }
+
+    /// One that shares the database's tables.
+    pub(crate) fn of(database: &Database, sector: Sector) -> Index {
+        Index { sector, index: database.store.index(sector) }
     }
 
     /// The number of entries, redirects included.

@@ -154,6 +154,9 @@ unsafe extern "C" {
     pub fn malom_index_locate(index: *const malom_index, board: malom_board) -> malom_location;
 }
 unsafe extern "C" {
+    pub fn malom_symmetries(board: malom_board) -> u32;
+}
+unsafe extern "C" {
     pub fn malom_index_redirect(board: malom_board) -> i32;
 }
 unsafe extern "C" {
@@ -171,6 +174,13 @@ unsafe extern "C" {
         source: *const malom_source,
         mover: u32,
         opponent: u32,
+    ) -> malom_entry;
+}
+unsafe extern "C" {
+    pub fn malom_sector_read(
+        sector: *const malom_sector,
+        source: *const malom_source,
+        entry: u32,
     ) -> malom_entry;
 }
 unsafe extern "C" {

@@ -12,6 +12,12 @@ pub(crate) fn transform(operation: u8, mask: u32) -> u32 {
     unsafe { sys::malom_transform(operation.into(), mask) }
 }
 
+/// How many of the 16 symmetries leave the board as it is.
+pub(crate) fn symmetries([mover, opponent]: [u32; 2]) -> u32 {
+    // SAFETY: it takes no pointer, and ignores bits beyond the board.
+    unsafe { sys::malom_symmetries(malom_board { mover, opponent }) }
+}
+
 /// The operation that the entry of this board names, if it is a redirect.
 pub(crate) fn redirect([mover, opponent]: [u32; 2]) -> Option<u8> {
     // SAFETY: it takes no pointer, and ignores bits beyond the board.

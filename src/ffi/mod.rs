@@ -19,8 +19,8 @@ mod sys {
 
 pub(crate) use batch::{Request, probe_many};
 pub(crate) use fault::Fault;
-pub(crate) use index::{Index, Tables, redirect, transform};
-pub(crate) use reader::{ReadAt, Reader, SharedBytes, Stored};
+pub(crate) use index::{Index, Tables, redirect, symmetries, transform};
+pub(crate) use reader::{Lookup, ReadAt, Reader, SharedBytes, Stored};
 pub(crate) use secval::SectorValues;
 
 use crate::{Sector, Variant, sector::Counts};

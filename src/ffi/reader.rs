@@ -55,6 +55,14 @@ impl Stored {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Lookup {
+    /// The value of the mover's and the opponent's mask.
+    Board([u32; 2]),
+    /// The keys of an entry, which may be a redirect. They come with no grade.
+    Entry(u32),
+}
+
 pub(crate) struct Reader {
     pub(super) raw: sys::malom_sector,
     length: u64,
@@ -88,7 +96,7 @@ impl Reader {
         unsafe { Reader::open(variant, index, value, &source, Some(bytes)) }
     }
 
-    /// A reader for [`Reader::probe_by_reading`].
+    /// A reader for [`Reader::look_up`].
     pub(crate) fn over_reads(
         variant: Variant,
         index: Index,
@@ -133,16 +141,26 @@ impl Reader {
         Stored::checked(unsafe { self.raw.probe.unwrap_unchecked()(&self.raw, mover, opponent) })
     }
 
-    pub(crate) fn probe_by_reading(
+    /// `read` is for a reader that was opened on it.
+    pub(crate) fn look_up(
         &self,
-        mover: u32,
-        opponent: u32,
-        mut read: ReadAt<'_>,
+        lookup: Lookup,
+        mut read: Option<ReadAt<'_>>,
     ) -> Result<Stored, Fault> {
-        let source = reading_source(self.length, &mut read);
-        // SAFETY: as in `probe`, and `read` outlives the call.
+        let source = read.as_mut().map(|read| reading_source(self.length, read));
+        // SAFETY: as in `probe`, and `read` outlives the call. Both functions check their arguments.
         Stored::checked(unsafe {
-            sys::malom_sector_probe_source(&self.raw, &source, mover, opponent)
+            match (lookup, source.as_ref()) {
+                (Lookup::Board([mover, opponent]), None) => return self.probe(mover, opponent),
+                (Lookup::Board([mover, opponent]), Some(source)) => {
+                    sys::malom_sector_probe_source(&self.raw, source, mover, opponent)
+                }
+                (Lookup::Entry(entry), source) => sys::malom_sector_read(
+                    &self.raw,
+                    source.map_or(ptr::null(), ptr::from_ref),
+                    entry,
+                ),
+            }
         })
     }
 }

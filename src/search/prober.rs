@@ -142,7 +142,7 @@ impl Prober {
         self.in_reach(on_board, in_hand) && self.scope.as_ref().is_some_and(has_cell)
     }
 
-    /// The whole cost of most misses: three additions and a comparison.
+    /// Three additions and a comparison, which turn away most states.
     #[inline(always)]
     fn in_reach(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> bool {
         on_board[0].wrapping_add(on_board[1]).wrapping_add(in_hand[0]).wrapping_add(in_hand[1])
@@ -158,8 +158,7 @@ impl Prober {
     /// The same, with the distance.
     #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
-        let scope =
-            self.scope.as_deref().filter(|_| self.in_reach(state.on_board(), state.in_hand()))?;
+        let scope = self.scope.as_deref()?;
         let cell = scope.cell(state)?;
         scope.tabled(state).or_else(|| scope.verdict(state, cell))
     }

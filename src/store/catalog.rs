@@ -8,6 +8,7 @@ use std::{
 
 use crate::{Error, Sector, Variant, error::quoted, ffi::SharedBytes};
 
+#[derive(Clone)]
 pub(super) enum Origin {
     /// The library's own 3v3 sector, which needs no `.secval`.
     #[cfg_attr(not(feature = "embedded"), allow(dead_code))]

@@ -9,6 +9,7 @@ use memmap2::Mmap;
 use crate::{Database, Error, Options};
 
 /// Proof that the caller has promised to leave the files alone. Only this module can make one.
+#[derive(Clone)]
 pub(crate) struct MayMap(());
 
 impl MayMap {

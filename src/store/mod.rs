@@ -9,7 +9,8 @@ mod on_disk;
 mod secval;
 
 use std::{
-    path::Path,
+    fmt::Display,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -22,7 +23,7 @@ pub(crate) use self::{buffer::Buffer, catalog::Catalog, mapping::MayMap};
 use self::{catalog::Origin, files::FilePool, on_disk::OnDisk, secval::Secval};
 use crate::{
     Error, ErrorKind, Options, Position, Sector, Variant,
-    ffi::{Fault, Index, Reader, SharedBytes, Stored, Tables},
+    ffi::{Index, Lookup, Reader, SharedBytes, Stored, Tables},
     sector::Counts,
 };
 
@@ -36,6 +37,7 @@ pub(crate) struct Store {
     files: FilePool,
     memory_left: AtomicU64,
     mapping: Option<MayMap>,
+    folder: PathBuf,
     options: Options,
 }
 
@@ -76,8 +78,13 @@ impl Slot {
     }
 
     #[cold]
-    fn bad_entry(&self, position: &Position, fault: Fault) -> Error {
-        Error::new(fault.kind(), self.name(), format!("the entry for \"{position}\" {fault}"))
+    pub(crate) fn bad_entry(
+        &self,
+        position: &Position,
+        kind: ErrorKind,
+        cause: impl Display,
+    ) -> Error {
+        Error::new(kind, self.name(), format!("the entry for \"{position}\" {cause}"))
     }
 }
 
@@ -114,8 +121,23 @@ impl Store {
             tables: Default::default(),
             memory_left: AtomicU64::new(options.memory_limit),
             mapping,
+            folder,
             options: options.clone(),
         }
+    }
+
+    /// A store of just these sectors, with nothing loaded. What it loads goes when it is dropped.
+    pub(crate) fn fresh_subset(&self, sectors: impl Iterator<Item = Sector>) -> Store {
+        let slots = sectors.filter_map(|sector| self.slot(sector.0));
+        let secvals = Variant::ALL.iter().zip(&self.secvals);
+        let catalog = Catalog {
+            folder: self.folder.clone(),
+            sectors: slots.map(|slot| (slot.sector, slot.origin.clone())).collect(),
+            secvals: secvals
+                .filter_map(|(variant, secval)| Some((*variant, secval.origin.clone()?)))
+                .collect(),
+        };
+        Store::new(catalog, &self.options.clone().embedded_fallback(false), self.mapping.clone())
     }
 
     pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
@@ -144,14 +166,22 @@ impl Store {
     }
 
     /// The entry of a position of the slot's sector.
-    #[inline]
     pub(crate) fn entry(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
-        match slot.in_memory.get() {
-            Some(reader) => reader
-                .probe(position.mover, position.opponent)
-                .map_err(|fault| slot.bad_entry(position, fault)),
-            None => self.entry_outside_memory(slot, position),
-        }
+        self.look_up(slot, Lookup::Board([position.mover, position.opponent]), position)
+    }
+
+    /// `position` is the one that an error should name.
+    pub(crate) fn look_up(
+        &self,
+        slot: &Slot,
+        lookup: Lookup,
+        position: &Position,
+    ) -> Result<Stored, Error> {
+        let entry = match self.open(slot)? {
+            Opened::InMemory(reader) => reader.look_up(lookup, None),
+            Opened::OnDisk(sector) => sector.look_up(&self.files, lookup)?,
+        };
+        entry.map_err(|fault| slot.bad_entry(position, fault.kind(), fault))
     }
 
     /// As [`Store::entry`], but an error is kept for later and ends the use of the sector.
@@ -160,15 +190,6 @@ impl Store {
             return None;
         }
         self.entry(slot, position).map_err(|error| slot.damage.set(error)).ok()
-    }
-
-    #[cold]
-    fn entry_outside_memory(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
-        let entry = match self.open(slot)? {
-            Opened::InMemory(reader) => reader.probe(position.mover, position.opponent),
-            Opened::OnDisk(sector) => sector.probe(&self.files, position)?,
-        };
-        entry.map_err(|fault| slot.bad_entry(position, fault))
     }
 
     /// Brings a sector of any size into memory, within the memory limit.
@@ -195,6 +216,9 @@ impl Store {
     }
 
     fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {
+        if let Some(reader) = slot.in_memory.get() {
+            return Ok(Opened::InMemory(reader));
+        }
         let (Origin::File(path), None) = (&slot.origin, &self.mapping) else {
             return self.in_memory(slot).map(Opened::InMemory);
         };

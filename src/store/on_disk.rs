@@ -11,8 +11,8 @@ use super::{
     foreign,
 };
 use crate::{
-    Error, ErrorKind, Position, Sector,
-    ffi::{Fault, Index, Reader, Stored},
+    Error, ErrorKind, Sector,
+    ffi::{Fault, Index, Lookup, Reader, Stored},
 };
 
 pub(super) struct OnDisk {
@@ -52,15 +52,13 @@ impl OnDisk {
     }
 
     /// The outer error is the file's, and the inner one the entry's.
-    pub(super) fn probe(
+    pub(super) fn look_up(
         &self,
         files: &FilePool,
-        position: &Position,
+        lookup: Lookup,
     ) -> Result<Result<Stored, Fault>, Error> {
         files.reuse(self.sector, &self.path, &self.last_seat, |file| {
-            self.stamp.read(&self.path, file, |read| {
-                self.reader.probe_by_reading(position.mover, position.opponent, read)
-            })
+            self.stamp.read(&self.path, file, |read| self.reader.look_up(lookup, Some(read)))
         })
     }
 

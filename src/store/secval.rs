@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 1 << 20;
 pub(super) struct Secval {
     variant: Variant,
     name: String,
-    origin: Option<Origin>,
+    pub(super) origin: Option<Origin>,
     values: OnceCell<SectorValues>,
 }
 

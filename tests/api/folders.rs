@@ -127,6 +127,21 @@ fn a_sector_on_disk_notices_that_its_file_changed() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_gives_its_old_answers_until_it_is_opened_again() {
+    let (folder, second) = (folder_with_3v3(), sector("std_3_3_1_1"));
+    folder.add(&SectorFile::new(second));
+    let database = Options::new().memory_limit(0).open_file_limit(1).open(folder.path()).unwrap();
+    assert_eq!(value(&database, &sample()).plies(), Some(7));
+    fs::rename(folder.write("new", [ASSET_3V3, b"more"].concat()), folder.path().join(FILE_3V3))
+        .unwrap();
+    assert_eq!(value(&database, &sample()).plies(), Some(7));
+    // The other sector takes the one descriptor.
+    assert_eq!(value(&database, &random_position(second, &mut Rng::with_seed(8))).grade(), 0);
+    assert_error(database.probe(&sample()), ErrorKind::Damaged, FILE_3V3, "changed");
+}
+
 #[test]
 fn the_memory_limit_is_shared_between_sectors() {
     let (folder, second) = (folder_with_3v3(), sector("std_3_3_1_1"));

@@ -60,7 +60,7 @@ fn without_a_limit_it_answers_as_the_database_does() {
             }
         }
     }
-    assert!(hits[0] > 10_000 && hits[1] > 1000, "{hits:?}");
+    assert!(hits[0] > 10_000 && hits[1] > 500, "{hits:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::ffi::OsString;
+use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use malom_db::{Database, Error, Variant};
@@ -38,6 +38,30 @@ pub enum Command {
     /// Play two players against each other from seeded random starts
     #[command(after_help = MATCH_HELP)]
     Match(MatchArgs),
+    /// Check every entry of a folder's files against the rules
+    #[command(after_help = VERIFY_HELP)]
+    Verify(VerifyArgs),
+}
+
+const VERIFY_HELP: &str = "\
+Exit status: 0 if nothing is wrong in what could be checked, and otherwise 2.
+
+Example:
+  malom verify --db malom --digests SHA256SUMS";
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// The folder of .sec2 and .secval files
+    #[arg(long, env = "MALOM_DB", value_name = "DIR")]
+    pub db: PathBuf,
+
+    /// Also check SHA-256 sums, as sha256sum writes them or as lines of name, size and sum
+    #[arg(long, value_name = "FILE")]
+    pub digests: Option<PathBuf>,
+
+    /// The memory for the sectors in hand. What does not fit is read from disk, far more slowly
+    #[arg(long, value_name = "MIB", default_value_t = 4096)]
+    pub memory: u32,
 }
 
 const MATCH_HELP: &str = "\

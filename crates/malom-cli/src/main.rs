@@ -2,10 +2,12 @@
 
 mod args;
 mod contest;
+mod digests;
 mod input;
 mod json;
 mod query;
 mod text;
+mod verify;
 
 use std::{
     fmt::Display,
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     let result = match args::parse() {
         Command::Probe(query) => query::run(&query, Depth::Value, &mut status),
         Command::Moves(query) => query::run(&query, Depth::Turns, &mut status),
+        Command::Verify(arguments) => verify::run(&arguments, &mut status),
         Command::Match(arguments) => contest::run(&arguments, &mut status),
     };
     if let Err(failure) = result {

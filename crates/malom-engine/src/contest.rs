@@ -164,15 +164,7 @@ impl Board<'_> {
 
     /// Why the perfect player cannot play: the missing sectors among all that may follow.
     fn lack(&self, position: &Position) -> MatchError {
-        let mut needed: Vec<Sector> = position.sector().into_iter().collect();
-        let mut done = 0;
-        while let Some(sector) = needed.get(done) {
-            let new: Vec<Sector> =
-                sector.successors().filter(|next| !needed.contains(next)).collect();
-            needed.extend(new);
-            done += 1;
-        }
-        needed.retain(|sector| !self.database.contains(*sector));
+        let needed = self.database.missing_from(position.sector());
         if needed.is_empty() {
             MatchError::NoRanking(*position)
         } else {

@@ -169,7 +169,7 @@ fn every_game_can_be_played_from_the_start() {
 fn a_match_that_cannot_be_played_says_why() {
     let mut settings = Match::new([Player::Perfect, Player::Random], sector("std_4_3_0_0"));
     let lack = settings.play(&Database::embedded()).unwrap_err().to_string();
-    assert_eq!(lack, "not covered: the perfect player needs std_4_3_0_0.sec2, std_3_4_0_0.sec2");
+    assert_eq!(lack, "not covered: the perfect player needs std_3_4_0_0.sec2, std_4_3_0_0.sec2");
 
     let folder = Folder::with_values(&[(settings.from, -40)]);
     folder.write("std_4_3_0_0.sec2", "");

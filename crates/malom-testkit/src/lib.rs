@@ -1,7 +1,9 @@
 //! What the workspace's tests and benchmarks share. Every function panics on failure.
 
 mod files;
+pub mod port;
 mod positions;
+pub mod properties;
 pub mod reference;
 
 pub use files::{ASSET_3V3, Folder, SectorFile, secval};

@@ -1,7 +1,10 @@
 //! The `malom` command, run as a script would run it.
 
 mod contest;
+#[cfg(target_os = "linux")]
+mod limits;
 mod query;
+mod verify;
 
 use std::{
     io::Write,

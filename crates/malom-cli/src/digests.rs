@@ -1,0 +1,102 @@
+//! Lists of SHA-256 sums, and checking a folder against one.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader},
+    path::{Path, PathBuf},
+};
+
+use indicatif::{ProgressBar, ProgressIterator};
+use sha2::{Digest, Sha256};
+
+use crate::input::Lines;
+
+/// Some thirty times what all three games need.
+const MOST_LINES: u64 = 150_000;
+
+pub struct Digests {
+    /// The folder's files that the list names, with their sums.
+    expected: BTreeMap<PathBuf, String>,
+    /// The folder's sector files that it does not name.
+    pub unlisted: Vec<String>,
+}
+
+impl Digests {
+    /// The list may name files that the folder lacks, since any subset is a database.
+    pub fn read(list: &Path, folder: &Path) -> Result<Digests, String> {
+        let sums = sums_by_name(list).map_err(|cause| format!("{}: {cause}", list.display()))?;
+        let listing = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut digests = Digests { expected: BTreeMap::new(), unlisted: Vec::new() };
+        for entry in listing.map_err(|error| format!("{}: {error}", folder.display()))? {
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            match sums.get(&name) {
+                Some(sum) => _ = digests.expected.insert(entry.path(), sum.clone()),
+                None if name.ends_with(".sec2") => digests.unlisted.push(name),
+                None => {}
+            }
+        }
+        digests.unlisted.sort();
+        if digests.expected.is_empty() {
+            return Err(format!("{}: it names no file of {}", list.display(), folder.display()));
+        }
+        Ok(digests)
+    }
+
+    /// The number of files that match, and what is wrong with the others.
+    pub fn check(&self) -> (usize, Vec<String>) {
+        let bar = ProgressBar::new(self.expected.len() as u64);
+        let fault = |(path, expected): (&PathBuf, &String)| match sha256(path) {
+            Ok(found) if found == *expected => None,
+            Ok(found) => {
+                Some(format!("{}: its SHA-256 is {found}, not {expected}", path.display()))
+            }
+            Err(error) => Some(format!("{}: {error}", path.display())),
+        };
+        let faults: Vec<String> =
+            self.expected.iter().progress_with(bar).filter_map(fault).collect();
+        (self.expected.len() - faults.len(), faults)
+    }
+}
+
+fn sums_by_name(list: &Path) -> Result<BTreeMap<String, String>, crate::Failure> {
+    let mut lines = Lines::new(BufReader::new(File::open(list)?))?;
+    let mut sums = BTreeMap::new();
+    while let Some((number, line)) = lines.next(|| Ok(()))? {
+        if number > MOST_LINES {
+            return Err(format!("it has more than {MOST_LINES} lines").into());
+        }
+        let line = String::from_utf8_lossy(line).to_lowercase();
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let is_sum =
+            |word: &str| word.len() == 64 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let (path, sum) = match words[..] {
+            [] | ["file", "bytes", "sha256"] => continue,
+            [first, ..] if first.starts_with('#') => continue,
+            // Only the file's own name counts, and no database file has a space in that.
+            [sum, .., path] if is_sum(sum.trim_start_matches('\\')) => (path, sum.trim_start_matches('\\')),
+            [.., path, size, sum] if is_sum(sum) && size.parse::<u64>().is_ok() => (path, sum),
+            _ => return Err(format!("line {number}: expected \"SUM  NAME\" or \"NAME SIZE SUM\", with a SUM of 64 hexadecimal digits").into()),
+        };
+        let name = path.rsplit(['/', '\\', '*']).next().unwrap_or(path);
+        if sums.insert(name.to_owned(), sum.to_owned()).is_some_and(|earlier| earlier != sum) {
+            return Err(format!("line {number}: {name} already has another sum").into());
+        }
+    }
+    Ok(sums)
+}
+
+fn sha256(path: &Path) -> io::Result<String> {
+    // Opening a named pipe would wait for a writer.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let (mut reader, mut hasher) =
+        (BufReader::with_capacity(1 << 20, File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}
