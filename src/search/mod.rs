@@ -30,6 +30,7 @@ mod prober;
 mod proof;
 mod root;
 mod rules;
+mod scope;
 mod score;
 mod state;
 mod verdict;

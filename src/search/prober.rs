@@ -2,18 +2,8 @@
 
 use std::{convert::Infallible, fmt, hint::select_unpredictable, sync::Arc};
 
-use super::{
-    MillState, Rules, ScoreBand, Verdict, Wdl,
-    coverage::{Cell, Coverage},
-    flying::FlyingTable,
-    limit::MoveLimit,
-    state,
-};
-use crate::{
-    Color, Database, Error, Position, Value, Variant,
-    ffi::{self, Request, Stored},
-    sector::FEWEST_STONES,
-};
+use super::{MillState, Rules, ScoreBand, Verdict, Wdl, flying::FlyingTable, scope::Scope};
+use crate::{Database, Error, ffi};
 
 /// A [`Database`] seen through an engine's [`Rules`].
 ///
@@ -30,61 +20,33 @@ pub struct Prober {
     reach: u8,
 }
 
-pub(super) struct Scope {
-    coverage: Coverage,
-    database: Database,
-    variant: Variant,
-    placing_allowed: bool,
-    stone_limit: u8,
-    flying: Option<Arc<FlyingTable>>,
-    pub(super) limit: MoveLimit,
-    pub(super) rules: Rules,
-}
-
 impl Prober {
     /// Decides, once, which of the database's sectors hold under these rules.
     /// [`Rules::objection`] says why, if some do not.
     pub fn new(database: &Database, rules: &Rules) -> Prober {
-        Prober::within(database, rules, u8::MAX, None)
+        Prober::over(Scope::new(database, rules, u8::MAX, None))
     }
 
-    fn within(
-        database: &Database,
-        rules: &Rules,
-        stone_limit: u8,
-        flying: Option<Arc<FlyingTable>>,
-    ) -> Prober {
-        let coverage = Coverage::new(database, rules, stone_limit);
+    fn over(scope: Scope) -> Prober {
         // A pending removal has one stone more than the sector that answers it.
-        let reach = coverage.most_stones + 1;
-        let scope = Scope {
-            coverage,
-            database: database.clone(),
-            variant: rules.variant(),
-            placing_allowed: rules.objection().is_none(),
-            stone_limit,
-            flying,
-            limit: MoveLimit::of(rules),
-            rules: rules.clone(),
-        };
-        Prober { scope: Some(Arc::new(scope)), reach }
+        Prober { reach: scope.coverage.most_stones + 1, scope: Some(Arc::new(scope)) }
     }
 
     /// One that uses only sectors of at most that many stones, counting both sides and hands.
     /// With 7 they are 3v3, 3v4 and 4v3.
     #[must_use]
     pub fn with_stone_limit(&self, stones: u8) -> Prober {
-        self.scope.as_ref().map_or_else(Prober::default, |scope| {
-            Prober::within(
-                &scope.database,
-                &scope.rules,
-                stones.min(scope.stone_limit),
-                scope.flying.clone().filter(|_| stones >= 6),
-            )
-        })
+        let Some(scope) = &self.scope else { return Prober::default() };
+        let flying = scope.flying.clone().filter(|_| stones >= 6);
+        Prober::over(Scope::new(
+            &scope.database,
+            &scope.rules,
+            stones.min(scope.stone_limit),
+            flying,
+        ))
     }
 
-    /// One that reads 3v3 from a flat table, in less than half the time.
+    /// One that reads 3v3 from a flat table, with one read and no index.
     ///
     /// The table takes 4 MiB, and a probe of every board to build, so make it once and clone the prober. If
     /// 3v3 is not covered, is damaged or does not fit in memory, nothing changes.
@@ -94,12 +56,12 @@ impl Prober {
             let store = &scope.database.store;
             let slot = store.slot_at(scope.coverage.cell([3, 3], [0, 0]).slot(0))?;
             let table = FlyingTable::new(store.in_memory(slot).ok()?)?;
-            Some(Prober::within(
+            Some(Prober::over(Scope::new(
                 &scope.database,
                 &scope.rules,
                 scope.stone_limit,
                 Some(table.into()),
-            ))
+            )))
         };
         self.scope
             .as_deref()
@@ -127,7 +89,7 @@ impl Prober {
     }
 
     /// The first error of each sector in which a probe has met one. From then on, no prober of
-    /// that database uses the sector.
+    /// that database reads the sector.
     pub fn damage(&self) -> Vec<Error> {
         let Some(scope) = &self.scope else { return Vec::new() };
         let slots =
@@ -204,127 +166,6 @@ impl Prober {
         let score = band.score(self.probe_distance(state)?, state.pending_removals() != [0; 2]);
         let sign = select_unpredictable(perspective == state.side_to_move(), 1, -1);
         matches!(perspective, 0 | 1).then_some(sign * score)
-    }
-}
-
-impl Scope {
-    #[inline(always)]
-    fn cell(&self, state: &impl MillState) -> Option<Cell> {
-        let cell = self.coverage.cell(state.on_board(), state.in_hand());
-        cell.may_answer(state.pending_removals()).then_some(cell)
-    }
-
-    #[inline(always)]
-    fn tabled(&self, state: &impl MillState) -> Option<Verdict> {
-        let table = self.flying.as_deref()?;
-        let end = u32::from(state.ply_since_capture()) + FlyingTable::MOST_PLIES;
-        if end >= self.limit.tightest || (state.on_board(), state.in_hand()) != ([3, 3], [0, 0]) {
-            return None;
-        }
-        let [mover, opponent] = self.masks(state)?;
-        table.get(mover, opponent)
-    }
-
-    #[inline(always)]
-    fn verdict(&self, state: &impl MillState, cell: Cell) -> Option<Verdict> {
-        if let Some((reader, [mover, opponent])) = self.request(state, cell)
-            && let Ok(stored) = reader.probe(mover, opponent)
-            && let Some(verdict) = self.clear_of_the_limit(state, stored, reader.win_grade())
-        {
-            return Some(verdict);
-        }
-        self.judge_state(state)
-    }
-
-    /// The mover's and the opponent's mask, if the state has no removal pending.
-    ///
-    /// TGF's numbering is a symmetry of the database's, so a value needs no conversion. Whoever
-    /// looks the masks up refuses those that are not a board of the sector.
-    #[inline(always)]
-    fn masks(&self, state: &impl MillState) -> Option<[u32; 2]> {
-        let (side, [white, black]) = (state.side_to_move() as u8, state.stones());
-        if u16::from(side >> 1) | u16::from_le_bytes(state.pending_removals()) != 0
-            || state.variant().is_some_and(|variant| variant != self.variant)
-        {
-            return None;
-        }
-        let mover = select_unpredictable(side == 0, white, black);
-        Some([mover, white ^ black ^ mover])
-    }
-
-    /// The lookup that answers a state, if it takes just one and its sector is in memory.
-    #[inline(always)]
-    fn request(&self, state: &impl MillState, cell: Cell) -> Option<Request<'_>> {
-        let counts = u16::from_le_bytes(state.on_board()) | u16::from_le_bytes(state.in_hand());
-        let masks = self.masks(state).filter(|_| counts & 0xf0f0 == 0)?;
-        let slot = self.database.store.slot_at(cell.slot(state.side_to_move() as usize))?;
-        Some((slot.sound_reader()?, masks))
-    }
-
-    #[inline(always)]
-    fn clear_of_the_limit(
-        &self,
-        state: &impl MillState,
-        stored: Stored,
-        win: i32,
-    ) -> Option<Verdict> {
-        let verdict = Verdict::of_entry(stored, win);
-        (u32::from(state.ply_since_capture()) + verdict.length() < self.limit.tightest)
-            .then_some(verdict)
-    }
-
-    /// Every case that the inlined probe leaves out.
-    #[cold]
-    #[inline(never)]
-    fn judge_state(&self, state: &impl MillState) -> Option<Verdict> {
-        self.judge(&self.position_of(state)?)
-    }
-
-    /// The state as a position, if the rules let it be probed.
-    pub(super) fn position_of(&self, state: &impl MillState) -> Option<Position> {
-        if !self.coverage.cell(state.on_board(), state.in_hand()).is_empty()
-            && state.variant().is_none_or(|variant| variant == self.variant)
-            && let Ok(setup) = state::setup_of(self.variant, state)
-            && let Ok(position) = Position::checked(setup)
-            && (position.removal_pending || position.sector().is_some())
-        {
-            return (!self.placing_rules_interfere(&position)).then_some(position);
-        }
-        None
-    }
-
-    /// The removal that the last placement earns still belongs to the placing phase. A move would
-    /// have started the clock.
-    fn placing_rules_interfere(&self, position: &Position) -> bool {
-        let white_would_move_again = self.rules.white_moves_first_after_placing
-            && position.side_to_move == Color::White
-            && position.counts.totals()[1] > FEWEST_STONES;
-        position.removal_pending
-            && position.clock == 0
-            && position.counts.in_hand() == [0; 2]
-            && (!self.placing_allowed || white_would_move_again)
-    }
-
-    pub(super) fn judge(&self, position: &Position) -> Option<Verdict> {
-        if position.removal_pending {
-            let mut removals = position.turns().map(|removal| self.judge(&position.after(removal)));
-            return removals.try_fold(None, |best, child| {
-                Some(best.max(Some(child?.of_turn_leading_here())))
-            })?;
-        }
-        Some(self.limit.judge(position, self.value(position)?, self.limit.plies_left(position)))
-    }
-
-    /// The database's value of a position with no removal pending.
-    pub(super) fn value(&self, position: &Position) -> Option<Value> {
-        let (side, counts) = (position.side_to_move, position.counts);
-        let cell = self.coverage.cell(side.first(counts.on_board()), side.first(counts.in_hand()));
-        let store = &self.database.store;
-        let (stored, variant) = match store.slot_at(cell.slot(side as usize)) {
-            Some(slot) => (store.entry_unless_damaged(slot, position)?, slot.sector().variant()),
-            None => (Stored::finished(self.variant, position.outcome()?), self.variant),
-        };
-        Some(stored.value(variant.win_grade()))
     }
 }
 

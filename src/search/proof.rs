@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::{Wdl, prober::Scope};
+use super::{Wdl, scope::Scope};
 use crate::{Outcome, Position, Turn, Value};
 
 /// Bounds the time and the memory of one ranking.

@@ -4,8 +4,8 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use super::{
     MillState, Prober, Verdict, Wdl,
-    prober::Scope,
     proof::{Proof, children, without_clock},
+    scope::Scope,
 };
 use crate::{Position, Turn, Value};
 

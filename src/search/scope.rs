@@ -1,0 +1,166 @@
+//! How a prober gets from a state to a verdict: the inlined usual case, and all the others.
+
+use std::{hint::select_unpredictable, sync::Arc};
+
+use super::{
+    MillState, Rules, Verdict,
+    coverage::{Cell, Coverage},
+    flying::FlyingTable,
+    limit::MoveLimit,
+    state,
+};
+use crate::{
+    Color, Database, Position, Value, Variant,
+    ffi::{Request, Stored},
+    sector::FEWEST_STONES,
+};
+
+pub(super) struct Scope {
+    pub(super) coverage: Coverage,
+    pub(super) database: Database,
+    variant: Variant,
+    placing_allowed: bool,
+    pub(super) stone_limit: u8,
+    pub(super) flying: Option<Arc<FlyingTable>>,
+    pub(super) limit: MoveLimit,
+    pub(super) rules: Rules,
+}
+
+impl Scope {
+    pub(super) fn new(
+        database: &Database,
+        rules: &Rules,
+        stone_limit: u8,
+        flying: Option<Arc<FlyingTable>>,
+    ) -> Scope {
+        Scope {
+            coverage: Coverage::new(database, rules, stone_limit),
+            database: database.clone(),
+            variant: rules.variant(),
+            placing_allowed: rules.objection().is_none(),
+            stone_limit,
+            flying,
+            limit: MoveLimit::of(rules),
+            rules: rules.clone(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, state: &impl MillState) -> Option<Cell> {
+        let cell = self.coverage.cell(state.on_board(), state.in_hand());
+        cell.may_answer(state.pending_removals()).then_some(cell)
+    }
+
+    #[inline(always)]
+    pub(super) fn tabled(&self, state: &impl MillState) -> Option<Verdict> {
+        let table = self.flying.as_deref()?;
+        let end = u32::from(state.ply_since_capture()) + FlyingTable::MOST_PLIES;
+        if end >= self.limit.tightest || (state.on_board(), state.in_hand()) != ([3, 3], [0, 0]) {
+            return None;
+        }
+        let [mover, opponent] = self.masks(state)?;
+        table.get(mover, opponent)
+    }
+
+    #[inline(always)]
+    pub(super) fn verdict(&self, state: &impl MillState, cell: Cell) -> Option<Verdict> {
+        if let Some((reader, [mover, opponent])) = self.request(state, cell)
+            && let Ok(stored) = reader.probe(mover, opponent)
+            && let Some(verdict) = self.clear_of_the_limit(state, stored, reader.win_grade())
+        {
+            return Some(verdict);
+        }
+        self.judge_state(state)
+    }
+
+    /// The mover's and the opponent's mask, if the state has no removal pending.
+    ///
+    /// TGF's numbering is a symmetry of the database's, so a value needs no conversion. Whoever
+    /// looks the masks up refuses those that are not a board of the sector.
+    #[inline(always)]
+    fn masks(&self, state: &impl MillState) -> Option<[u32; 2]> {
+        let (side, [white, black]) = (state.side_to_move() as u8, state.stones());
+        if u16::from(side >> 1) | u16::from_le_bytes(state.pending_removals()) != 0
+            || state.variant().is_some_and(|variant| variant != self.variant)
+        {
+            return None;
+        }
+        let mover = select_unpredictable(side == 0, white, black);
+        Some([mover, white ^ black ^ mover])
+    }
+
+    /// The lookup that answers a state, if it takes just one and its sector is in memory.
+    #[inline(always)]
+    pub(super) fn request(&self, state: &impl MillState, cell: Cell) -> Option<Request<'_>> {
+        let counts = u16::from_le_bytes(state.on_board()) | u16::from_le_bytes(state.in_hand());
+        let masks = self.masks(state).filter(|_| counts & 0xf0f0 == 0)?;
+        let slot = self.database.store.slot_at(cell.slot(state.side_to_move() as usize))?;
+        Some((slot.sound_reader()?, masks))
+    }
+
+    #[inline(always)]
+    pub(super) fn clear_of_the_limit(
+        &self,
+        state: &impl MillState,
+        stored: Stored,
+        win: i32,
+    ) -> Option<Verdict> {
+        let verdict = Verdict::of_entry(stored, win);
+        (u32::from(state.ply_since_capture()) + verdict.length() < self.limit.tightest)
+            .then_some(verdict)
+    }
+
+    /// Every case that the inlined probe leaves out.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn judge_state(&self, state: &impl MillState) -> Option<Verdict> {
+        self.judge(&self.position_of(state)?)
+    }
+
+    /// The state as a position, if the rules let it be probed.
+    pub(super) fn position_of(&self, state: &impl MillState) -> Option<Position> {
+        if !self.coverage.cell(state.on_board(), state.in_hand()).is_empty()
+            && state.variant().is_none_or(|variant| variant == self.variant)
+            && let Ok(setup) = state::setup_of(self.variant, state)
+            && let Ok(position) = Position::checked(setup)
+            && (position.removal_pending || position.sector().is_some())
+        {
+            return (!self.placing_rules_interfere(&position)).then_some(position);
+        }
+        None
+    }
+
+    /// The removal that the last placement earns still belongs to the placing phase. A move would
+    /// have started the clock.
+    fn placing_rules_interfere(&self, position: &Position) -> bool {
+        let white_would_move_again = self.rules.white_moves_first_after_placing
+            && position.side_to_move == Color::White
+            && position.counts.totals()[1] > FEWEST_STONES;
+        position.removal_pending
+            && position.clock == 0
+            && position.counts.in_hand() == [0; 2]
+            && (!self.placing_allowed || white_would_move_again)
+    }
+
+    pub(super) fn judge(&self, position: &Position) -> Option<Verdict> {
+        if position.removal_pending {
+            let mut removals = position.turns().map(|removal| self.judge(&position.after(removal)));
+            return removals.try_fold(None, |best, child| {
+                Some(best.max(Some(child?.of_turn_leading_here())))
+            })?;
+        }
+        Some(self.limit.judge(position, self.value(position)?, self.limit.plies_left(position)))
+    }
+
+    /// The database's value of a position with no removal pending.
+    pub(super) fn value(&self, position: &Position) -> Option<Value> {
+        let (side, counts) = (position.side_to_move, position.counts);
+        let cell = self.coverage.cell(side.first(counts.on_board()), side.first(counts.in_hand()));
+        let store = &self.database.store;
+        let (stored, variant) = match store.slot_at(cell.slot(side as usize)) {
+            Some(slot) => (store.entry_unless_damaged(slot, position)?, slot.sector().variant()),
+            None => (Stored::finished(self.variant, position.outcome()?), self.variant),
+        };
+        Some(stored.value(variant.win_grade()))
+    }
+}
