@@ -2,7 +2,7 @@
 //!
 //! Each returns whether the input was accepted, so that a test can tell that it reached both cases.
 
-use std::sync::OnceLock;
+use std::{cell::LazyCell, sync::OnceLock};
 
 use malom_db::{
     Color, Database, Options, Position, Sector, Setup, Turn, Variant,
@@ -101,6 +101,12 @@ pub fn readers_agree_on_a_position(data: &[u8]) -> bool {
     true
 }
 
+/// One of the board's symmetries, so that a stored board is not asked for as it is stored.
+fn mirrored(mask: u32) -> u32 {
+    let rings = mask.reverse_bits() >> 8;
+    (rings << 1) & 0xfe_fefe | (rings >> 7) & 0x01_0101
+}
+
 /// The readers accept the same sector files, and agree on their entries and on which are damaged.
 ///
 /// After a byte that picks the sector comes a whole file, or changes to a sound one.
@@ -122,15 +128,19 @@ pub fn readers_agree_on_a_file(data: &[u8]) -> bool {
     let (ours, theirs) = both_readers(sector, file, portable);
     assert_eq!(ours.preload(sector).is_ok(), theirs.is_some());
     let Some(theirs) = theirs else { return false };
-    let sound = ours.verify(sector, .., |_| {}).is_ok();
+    let sound = LazyCell::new(|| ours.verify(sector, .., |_| {}).is_ok());
     for position in raw::entries(&ours, sector).known().unwrap().flatten().map(|entry| entry.0) {
+        let setup = Setup { stones: position.setup().stones.map(mirrored), ..position.setup() };
+        let image = Position::new(setup).unwrap();
+        let claims = [claim(&ours, &image), port::claim(&theirs, &image)];
         // Where the mover's stones are symmetric, the readers may start from different entries,
         // and need agree only if the redirects are right.
-        let images = raw::images(&position);
-        let symmetric =
-            images[..15].iter().any(|image| port::masks(image)[0] == port::masks(&position)[0]);
-        let claims = [claim(&ours, &images[9]), port::claim(&theirs, &images[9])];
-        assert!(claims[0] == claims[1] || symmetric && !sound, "{position:?}: {claims:?}");
+        let symmetric = || {
+            raw::images(&image)[..15]
+                .iter()
+                .any(|other| port::masks(other)[0] == port::masks(&image)[0])
+        };
+        assert!(claims[0] == claims[1] || symmetric() && !*sound, "{image:?}: {claims:?}");
     }
     true
 }
