@@ -34,9 +34,14 @@ malom_location malom_index_locate(const malom_index* index, malom_board board) {
     return malom::locate(*index, board);
 }
 
-uint32_t malom_symmetries(malom_board board) { return malom::canonical(board).symmetries; }
+uint32_t malom_symmetries(malom_board board) {
+    return malom::is_symmetric(board.mover) ? malom::canonical(board).symmetries : 1;
+}
 
 int32_t malom_index_redirect(malom_board board) {
+    if (!malom::is_symmetric(board.mover)) {
+        return -1;
+    }
     const malom::CanonicalBoard smallest = malom::canonical(board);
     return smallest.board.opponent == board.opponent ? -1
                                                      : static_cast<int32_t>(smallest.operation);

@@ -151,7 +151,8 @@ malom_status malom_index_board(const malom_index* index, uint32_t entry, malom_b
 malom_location malom_index_locate(const malom_index* index, malom_board board);
 // How many of the symmetries leave `board` as it is.
 uint32_t malom_symmetries(malom_board board);
-// The operation that the entry of `board` must name, or -1 if that entry holds a value.
+// The operation that the entry of `board`, as it is stored, must name, or -1 if that entry holds a
+// value.
 int32_t malom_index_redirect(malom_board board);
 
 malom_fault malom_sector_open(const malom_game* game, const malom_index* index, int16_t value,

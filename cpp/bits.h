@@ -18,6 +18,12 @@
 #define MALOM_UNLIKELY(condition) (condition)
 #endif
 
+#if defined(__GNUC__) && !defined(__clang__)
+#define MALOM_NO_UNROLL _Pragma("GCC unroll 4")
+#else
+#define MALOM_NO_UNROLL
+#endif
+
 #if defined(__x86_64__)
 #define MALOM_AVX2 __attribute__((target("avx2,bmi2,popcnt")))
 #else
@@ -42,8 +48,17 @@ inline uint32_t squeeze_portable(uint32_t bits, uint32_t holes, uint32_t hole_co
     return bits >> hole_count;
 }
 
-// The same in one BMI2 instruction. Assembly, unlike the intrinsic, lets it be inlined into code
-// that is compiled for every x86-64 processor. `volatile` keeps it behind its run-time test.
+// Puts them back, as zeros.
+inline uint32_t spread(uint32_t bits, uint32_t holes) {
+    for (; holes != 0; holes &= holes - 1) {
+        const uint32_t from_the_hole_up = holes | (0U - holes);
+        bits += bits & from_the_hole_up;
+    }
+    return bits;
+}
+
+// Deletes them in one BMI2 instruction. Assembly, unlike the intrinsic, lets it be inlined into
+// code that is compiled for every x86-64 processor. `volatile` keeps it behind its run-time test.
 inline uint32_t squeeze_pext(uint32_t bits, uint32_t holes, [[maybe_unused]] uint32_t hole_count) {
 #if defined(MALOM_MSVC_PEXT)
     return _pext_u32(bits, ~holes);

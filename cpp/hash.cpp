@@ -17,15 +17,17 @@ struct Binomials {
 constexpr Binomials make_binomials() {
     Binomials table{};
     for (uint32_t n = 0; n <= kSquares; ++n) {
-        table.of[n][0] = 1;
+        table.of[0][n] = 1;
         for (uint32_t k = 1; k <= n; ++k) {
-            table.of[n][k] = table.of[n - 1][k - 1] + table.of[n - 1][k];
+            table.of[k][n] = table.of[k - 1][n - 1] + table.of[k][n - 1];
         }
     }
     return table;
 }
 
-constexpr Binomials kChoose = make_binomials();
+constexpr Binomials kBinomials = make_binomials();
+
+uint32_t choose(uint32_t n, uint32_t k) { return kBinomials.of[k][n]; }
 
 // Where each table starts in the buffer. The low ranks come first.
 struct Layout {
@@ -39,7 +41,7 @@ struct Layout {
 };
 
 Layout layout_for(uint32_t mover_stones) {
-    const size_t masks = kChoose.of[kSquares][mover_stones];
+    const size_t masks = choose(kSquares, mover_stones);
     Layout layout{};
     layout.mover_high_ranks = kHalfMasks;
     layout.opponent_high_ranks = layout.mover_high_ranks + kHalfMasks;
@@ -57,7 +59,7 @@ void fill_low_ranks(uint32_t* ranks) {
     for (uint32_t square = 0; square < kHalf; ++square) {
         for (uint32_t lower = 0; lower < 1U << square; ++lower) {
             ranks[1U << square | lower] =
-                ranks[lower] + kOneStone + kChoose.of[square][count_ones(lower) + 1];
+                ranks[lower] + kOneStone + choose(square, count_ones(lower) + 1);
         }
     }
 }
@@ -68,9 +70,8 @@ void fill_high_ranks(uint32_t* ranks, uint32_t width, uint32_t stones) {
     for (uint32_t bit = width; bit-- > 0;) {
         for (uint32_t higher = 0; higher < 1U << width; higher += 2U << bit) {
             const uint32_t above = count_ones(higher);
-            ranks[higher | 1U << bit] =
-                ranks[higher] + kOneStone +
-                (above < stones ? kChoose.of[kHalf + bit][stones - above] : 0);
+            ranks[higher | 1U << bit] = ranks[higher] + kOneStone +
+                                        (above < stones ? choose(kHalf + bit, stones - above) : 0);
         }
     }
 }
@@ -157,9 +158,9 @@ malom_status make_index(const uint32_t* tables, size_t words, uint32_t mover_sto
         tables + layout.opponent_high_ranks + opponent_stones * layout.opponent_stride;
     index.representatives = tables + layout.representatives;
     index.class_lookup = tables + layout.class_lookup;
-    index.mover_masks = kChoose.of[kSquares][mover_stones];
+    index.mover_masks = choose(kSquares, mover_stones);
     index.classes = kClasses[mover_stones];
-    index.boards_per_class = kChoose.of[kSquares - mover_stones][opponent_stones];
+    index.boards_per_class = choose(kSquares - mover_stones, opponent_stones);
     index.entries = index.classes * index.boards_per_class;
     index.mover_stones = static_cast<uint8_t>(mover_stones);
     index.opponent_stones = static_cast<uint8_t>(opponent_stones);
@@ -201,7 +202,8 @@ malom_location locate(const malom_index& index, malom_board board) {
     if (!is_board(board)) {
         return {kNoEntry, 0};
     }
-    const CanonicalBoard smallest = canonical(board);
+    const CanonicalBoard smallest =
+        is_symmetric(board.mover) ? canonical(board) : CanonicalBoard{board, kIdentity, 1};
     const auto first_entry = [&](auto hash) { return hash.first_entry(index, smallest.board); };
     return {with_hash(index, first_entry), smallest.symmetries};
 }
@@ -209,14 +211,22 @@ malom_location locate(const malom_index& index, malom_board board) {
 malom_board board_at(const malom_index& index, uint32_t entry) {
     malom_board board{index.representatives[entry / index.boards_per_class], 0};
     uint32_t place = entry % index.boards_per_class;
-    uint32_t stones = index.opponent_stones;
-    uint32_t free_below = kSquares - index.mover_stones;
-    for (uint32_t square = kSquares; stones != 0 && square-- > 0;) {
-        if ((board.mover >> square & 1) == 0 && kChoose.of[--free_below][stones] <= place) {
-            place -= kChoose.of[free_below][stones--];
-            board.opponent |= 1U << square;
+    // Each stone, from the highest down, is on the last free square whose binomial still fits.
+    // Counting those that fit has no branch to mispredict, and vectorises.
+    uint32_t squeezed = 0;
+    for (uint32_t stone = index.opponent_stones; stone != 0; --stone) {
+        uint32_t fitting = 0;
+        MALOM_NO_UNROLL
+        for (uint32_t square = 0; square < kSquares; ++square) {
+            fitting += static_cast<int32_t>(choose(square, stone)) <= static_cast<int32_t>(place)
+                           ? 1U
+                           : 0U;
         }
+        const uint32_t square = fitting - 1;
+        place -= choose(square, stone);
+        squeezed |= 1U << square;
     }
+    board.opponent = spread(squeezed, board.mover);
     return board;
 }
 

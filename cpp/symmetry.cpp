@@ -31,6 +31,17 @@ constexpr RingImages make_ring_images() {
 
 constexpr RingImages kRingImages = make_ring_images();
 
+bool is_symmetric(uint32_t mask) {
+    const Images images(mask);
+    uint32_t fixing = 0;
+    // Left as a loop, this vectorises.
+    MALOM_NO_UNROLL
+    for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
+        fixing += images.under(operation) == mask ? 1U : 0U;
+    }
+    return fixing > 1;
+}
+
 uint32_t inverse(uint32_t operation) {
     // The two quarter turns, 0 and 2 or 8 and 10, undo each other. The rest undo themselves.
     return (operation & 5) == 0 ? operation ^ 2 : operation;

@@ -54,6 +54,9 @@ MALOM_INLINE Image smallest_image(uint32_t mask) {
     return {tagged >> 4, kIdentity - (tagged & 15)};
 }
 
+// Whether any symmetry but the identity leaves `mask` as it is. For most masks none does.
+bool is_symmetric(uint32_t mask);
+
 // The operation that undoes `operation`.
 uint32_t inverse(uint32_t operation);
 

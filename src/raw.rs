@@ -31,6 +31,58 @@ pub fn keys(database: &Database, position: &Position) -> Result<Answer<Keys>, Er
     Ok(Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() }))
 }
 
+/// Appends the keys of each position, in the manner of [`Database::probe_batch`].
+///
+/// # Errors
+///
+/// The first error of [`keys`].
+pub fn keys_batch(
+    database: &Database,
+    positions: &[Position],
+    answers: &mut Vec<Answer<Keys>>,
+) -> Result<(), Error> {
+    ffi::probe_many(
+        positions,
+        |position| database.request(position),
+        |position, found| {
+            answers.push(match found {
+                Some((stored, _)) => {
+                    Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() })
+                }
+                None => keys(database, position)?,
+            });
+            Ok(())
+        },
+    )
+}
+
+/// A sector's row of the `.secval`, whether or not its file is there.
+///
+/// # Errors
+///
+/// If the `.secval` is missing or malformed, or has no such row.
+pub fn sector_value(database: &Database, sector: Sector) -> Result<i32, Error> {
+    database.store.sector_value(sector).map(i32::from)
+}
+
+/// Shows `each` every position from which a move with no removal leads to this one.
+#[inline]
+pub fn for_each_parent(position: &Position, each: impl FnMut(Position)) {
+    position.before_moves(each);
+}
+
+/// How many of the 16 symmetries leave the position as it is.
+#[inline]
+pub fn symmetries(position: &Position) -> u32 {
+    ffi::symmetries([position.mover, position.opponent])
+}
+
+/// Whether any symmetry but the identity leaves a mask as it is.
+#[inline]
+pub fn is_symmetric(mask: u32) -> bool {
+    ffi::symmetries([mask, 0]) > 1
+}
+
 /// One entry of a file, with its escape resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
@@ -110,6 +162,7 @@ impl Index {
     }
 
     /// The position of an entry, with White to move. There is none past the last entry.
+    #[inline]
     pub fn position(&self, entry: u32) -> Option<Position> {
         let [mover, opponent] = self.index.board(entry)?;
         Some(Position::settled(self.sector.0, mover, opponent))
@@ -121,6 +174,7 @@ impl Index {
     }
 
     /// Where the value of a position is stored, if it belongs to this sector.
+    #[inline]
     pub fn locate(&self, position: &Position) -> Option<Location> {
         position.sector().filter(|sector| *sector == self.sector)?;
         let (entry, symmetries) = self.index.locate([position.mover, position.opponent])?;

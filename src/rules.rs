@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 
 use crate::{
-    Error, Outcome, Position, Turn,
+    Error, Outcome, Position, Square, Turn,
     board::{self, ALL_SQUARES},
     sector::FEWEST_STONES,
     turn::NOWHERE,
@@ -59,6 +59,27 @@ impl Position {
             Some(Outcome::Loss)
         } else {
             None
+        }
+    }
+
+    /// The positions from which a move with no removal leads here, with a clock of 0.
+    #[inline]
+    pub(crate) fn before_moves(&self, mut each: impl FnMut(Position)) {
+        let (counts, side_to_move) = (self.counts.after(false, false), !self.side_to_move);
+        // The last mover, as if to move again: a move can be taken back wherever one could be made.
+        let again = Position {
+            mover: self.opponent,
+            opponent: self.mover,
+            counts,
+            clock: 0,
+            side_to_move,
+            ..*self
+        };
+        let closed_no_mill = again.sources() & !HAND & !again.mill_targets(0);
+        for to in Square::all_in(closed_no_mill) {
+            for from in Square::all_in(again.targets(to.mask())) {
+                each(Position { mover: again.mover ^ from.mask() ^ to.mask(), ..again });
+            }
         }
     }
 

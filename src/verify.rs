@@ -14,7 +14,7 @@ use crate::{
     Answer, Database, Error, ErrorKind, Outcome, Position, Sector, Turn,
     ffi::{self, Lookup, Stored},
     merit::{Rated, best_merit},
-    raw::{Entry, Index},
+    raw::{Entry, Index, symmetries},
     store::Slot,
 };
 
@@ -221,10 +221,9 @@ impl Check<'_> {
             return Err(self.bad(position, cause));
         }
         if proven && stored.key1() == 0 {
-            let symmetries = |at: Position| ffi::symmetries([at.mover, at.opponent]);
             let level_turns = rated.iter().filter(|turn| turn.merit() == best.merit());
-            let due = level_turns.map(|turn| symmetries(position.after(turn.turn()))).sum::<u32>()
-                / symmetries(*position);
+            let due = level_turns.map(|turn| symmetries(&position.after(turn.turn()))).sum::<u32>()
+                / symmetries(position);
             if stored.key2() as u32 != due {
                 return Err(self.bad(
                     position,

@@ -58,7 +58,7 @@ pub fn endings() -> Folder {
 }
 
 /// A file of the right shape, with wins, draws and losses at random.
-pub fn made_up(sector: Sector, value: i32) -> Vec<u8> {
+fn made_up(sector: Sector, value: i32) -> Vec<u8> {
     let (mut bytes, mut rng) = (SectorFile::new(sector).bytes(), Rng::with_seed(2));
     let entries = [(299, 9), (-299, 8), (0, 5), (7, 3)]
         .map(|(grade, key2)| key2 << 12 | (grade - value) & 0xfff);

@@ -1,15 +1,16 @@
 //! What a warm probe costs, as a multiple of one random read. docs/performance.md has the results.
 
 mod inputs;
+mod large;
 mod meter;
 
 use std::{hint::black_box, thread};
 
 use malom_db::{
     Database, Options,
-    search::{Prober, Rules, ScoreBand},
+    search::{Prober, Rules, ScoreBand, Verdict},
 };
-use malom_testkit::{ASSET_3V3, Folder, sector};
+use malom_testkit::{ASSET_3V3, Folder};
 
 use crate::{
     inputs::{COUNT, EngineState, positions, states},
@@ -45,6 +46,13 @@ fn scores(prober: &Prober, states: &[EngineState]) -> i32 {
     states.iter().map(|state| prober.score(state, 0, ScoreBand::TGF).expect("it is covered")).sum()
 }
 
+fn batches(prober: &Prober, states: &[EngineState], verdicts: &mut Vec<Option<Verdict>>) {
+    for states in states.chunks(1024) {
+        verdicts.clear();
+        prober.probe_batch(states, black_box(verdicts));
+    }
+}
+
 fn search_probes(meter: &mut Meter, baseline: &RandomReads<'_>, path: &str, database: &Database) {
     let (plain, mut verdicts) = (prober(database), Vec::new());
     let (flying, mixed) = (states(THREE_THREE, COUNT), states(THREE_FOUR, COUNT));
@@ -53,10 +61,7 @@ fn search_probes(meter: &mut Meter, baseline: &RandomReads<'_>, path: &str, data
         distances(&plain, &mixed)
     });
     meter.case(&format!("3v4 and 4v3, batch{path}"), baseline, COUNT, || {
-        for states in mixed.chunks(1024) {
-            verdicts.clear();
-            plain.probe_batch(states, black_box(&mut verdicts));
-        }
+        batches(&plain, &mixed, &mut verdicts)
     });
     let roots = positions(THREE_THREE, COUNT / 32);
     meter.case(&format!("3v3, rank every turn{path}"), baseline, roots.len(), || {
@@ -104,34 +109,6 @@ fn other_probes(meter: &mut Meter, baseline: &RandomReads<'_>, folder: &Folder) 
     }
 }
 
-/// Here the baseline is a random read of the mapped file itself.
-#[allow(unsafe_code)]
-fn large_sector(meter: &mut Meter, name: &str) {
-    // Enough inputs that their cache lines do not stay in any cache between rounds.
-    const LARGE_COUNT: usize = 1 << 21;
-    let folder = Folder::with_values(&[(sector(name), 0)]);
-    let path = folder.write(&sector(name).file_name(), inputs::made_up(sector(name), 0));
-    // SAFETY: the file is this function's own, and is not changed again.
-    let (database, map) = unsafe {
-        let map = memmap2::Mmap::map(&std::fs::File::open(path).unwrap());
-        (Database::open_mapped(folder.path()).unwrap(), map.unwrap())
-    };
-    let (baseline, states) = (RandomReads::new(&map, LARGE_COUNT), states(&[name], LARGE_COUNT));
-    let (prober, mut verdicts) = (prober(&database), Vec::new());
-    // The first touch of each page is a fault, which a warm figure leaves out.
-    distances(&prober, &states);
-    let label = format!("{name}, {} MB mapped", map.len() / 1_000_000);
-    meter.case(&format!("{label}, distance"), &baseline, LARGE_COUNT, || {
-        distances(&prober, &states)
-    });
-    meter.case(&format!("{label}, batch"), &baseline, LARGE_COUNT, || {
-        for states in states.chunks(1024) {
-            verdicts.clear();
-            prober.probe_batch(states, black_box(&mut verdicts));
-        }
-    });
-}
-
 fn main() {
     let (mut meter, folder) = (Meter::new(), inputs::endings());
     let baseline = RandomReads::new(ASSET_3V3, COUNT);
@@ -140,9 +117,8 @@ fn main() {
         search_probes(&mut meter, &baseline, path, &database);
     }
     other_probes(&mut meter, &baseline, &folder);
-    if std::env::var_os("MALOM_BENCH_LARGE").is_some() {
-        large_sector(&mut meter, "std_6_6_0_0");
-        large_sector(&mut meter, "std_8_8_0_0");
+    if let Some(generated) = std::env::var_os("MALOM_GENERATED") {
+        large::measure(&mut meter, generated.as_ref());
     }
     meter.finish();
 }

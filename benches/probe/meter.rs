@@ -21,7 +21,7 @@ impl<'a> RandomReads<'a> {
         RandomReads { buffer, offsets: (0..count).map(|_| 3 * rng.u32(..entries)).collect() }
     }
 
-    fn nanoseconds_each(&self) -> f64 {
+    pub fn nanoseconds_each(&self) -> f64 {
         let start = Instant::now();
         let read = |&offset: &u32| {
             let bytes = &self.buffer[offset as usize..][..3];
@@ -76,6 +76,11 @@ impl Meter {
             let ratios = format!("{:>7.1} {:>7.1}", best / best_unit, usual / usual_unit);
             self.report.push(format!("{name:<42} {best:>8.2} {best_unit:>8.2} {ratios}"));
         }
+    }
+
+    /// Reports a single timing, for what cannot be repeated without a new set-up.
+    pub fn once(&mut self, name: &str, cost: f64, unit: f64) {
+        self.report.push(format!("{name:<42} {cost:>8.0} {unit:>8.0} {:>7.1}", cost / unit));
     }
 
     pub fn finish(self) {

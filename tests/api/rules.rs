@@ -126,6 +126,30 @@ fn play_takes_the_legal_turns_and_no_other() {
 }
 
 #[test]
+fn parents_are_exactly_the_positions_that_a_plain_move_leads_from() {
+    let at_rest =
+        |position: Position| Position::new(Setup { clock: 0, ..position.setup() }).unwrap();
+    let parents = |child: &Position| {
+        let mut found = Vec::new();
+        malom_db::raw::for_each_parent(child, |parent| found.push(parent));
+        found
+    };
+    let children = |parent: Position| {
+        let moves = parent.turns().filter(|turn| turn.from().is_some() && turn.removal().is_none());
+        moves.map(move |turn| at_rest(parent.play(turn).unwrap()))
+    };
+    for sample in samples(12, 300).into_iter().map(at_rest) {
+        assert!(children(sample).all(|child| parents(&child).contains(&sample)), "{sample:?}");
+        assert!(
+            parents(&sample)
+                .into_iter()
+                .all(|parent| children(parent).any(|child| child == sample)),
+            "{sample:?}"
+        );
+    }
+}
+
+#[test]
 fn an_illegal_turn_is_explained() {
     for (text, turn, cause) in [
         ("a7,d7,g4/a4,b6,d6 w", "g4-g7", "must remove a stone"),

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use malom_db::{Answer, Position, Sector, Variant, raw};
+use malom_db::{Position, Sector, Variant, raw};
 use malom_testkit::{
-    position,
     reference::{self, rows},
     sector,
 };
@@ -74,19 +73,6 @@ fn the_endings_have_the_published_counts() {
 #[test]
 #[ignore = "needs the reference material in MALOM_REFERENCE"]
 fn covered_puzzles_are_solved() {
-    let (database, mut solved) = (reference::database(), 0);
-    for row in rows("puzzles.tsv") {
-        let puzzle = position(&row["position"]);
-        assert_eq!(position(&row["fen"]), puzzle);
-        let ranking = database.rank(&puzzle).unwrap();
-        let Answer::Known(value) = ranking.value() else { continue };
-        assert_eq!(value.outcome().to_string(), row["outcome"], "{puzzle}");
-        assert_eq!(value.plies(), row["plies"].parse().ok(), "{puzzle}");
-        for turn in row.list("some_best_turns") {
-            let ranked = ranking.turns().iter().find(|ranked| ranked.turn.to_string() == turn);
-            assert_eq!(ranked.unwrap().value, ranking.value(), "{puzzle}: {turn}");
-        }
-        solved += 1;
-    }
+    let solved = reference::solve_puzzles(&reference::database());
     assert!(solved >= 12, "{solved}");
 }

@@ -3,8 +3,10 @@
 use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
-use malom_db::{Database, Error, Variant};
+use malom_db::{Database, Error, Sector, Variant};
 use malom_engine::Player;
+
+use crate::Failure;
 
 const POSITIONS_HELP: &str = "\
 A position is Sanmill's FEN, or WHITE/BLACK SIDE [CLOCK]: each player's squares, then +N for
@@ -41,6 +43,30 @@ pub enum Command {
     /// Check every entry of a folder's files against the rules
     #[command(after_help = VERIFY_HELP)]
     Verify(VerifyArgs),
+    /// Solve endings of the standard game, and write their files
+    #[command(after_help = GENERATE_HELP)]
+    Generate(GenerateArgs),
+}
+
+const GENERATE_HELP: &str = "\
+After an interruption, the same command carries on. RAYON_NUM_THREADS limits the cores used.
+
+Example:
+  malom generate --out malom 5v5";
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// Sectors with empty hands, such as 5v5 or std_5_4_0_0. All that they lead to are solved too
+    #[arg(value_name = "SECTOR", required = true)]
+    pub sectors: Vec<String>,
+
+    /// The folder to write to. It is made if need be, and no file in it is ever replaced
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+
+    /// Only say what it would take
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 const VERIFY_HELP: &str = "\
@@ -157,5 +183,20 @@ fn shield_position(argument: OsString) -> OsString {
     match argument.as_encoded_bytes() {
         [b'-', b'/' | b'+' | b' ', ..] => [" ".into(), argument].into_iter().collect(),
         _ => argument,
+    }
+}
+
+/// Reads `5v4`, `std_5_4_0_0` or that file's name.
+pub fn sector(text: &str, variant: Option<Variant>) -> Result<Sector, Failure> {
+    let text = text.to_ascii_lowercase();
+    if let Some((mover, opponent)) = text.split_once('v')
+        && let (Ok(mover), Ok(opponent)) = (mover.parse(), opponent.parse())
+    {
+        return Ok(Sector::new(variant.unwrap_or_default(), [mover, opponent], [0, 0])?);
+    }
+    let sector: Sector = text.strip_suffix(".sec2").unwrap_or(&text).parse()?;
+    match variant.filter(|variant| *variant != sector.variant()) {
+        Some(variant) => Err(format!("--variant: {sector} is not a sector of {variant}").into()),
+        None => Ok(sector),
     }
 }

@@ -2,11 +2,14 @@
 
 use std::io::{self, Write};
 
-use malom_db::{Sector, Variant};
 use malom_engine::{Match, MatchError, Tally};
 use serde::Serialize;
 
-use crate::{Failure, Status, args::MatchArgs, json};
+use crate::{
+    Failure, Status,
+    args::{MatchArgs, sector},
+    json,
+};
 
 #[derive(Serialize)]
 struct Report {
@@ -56,19 +59,4 @@ pub fn run(arguments: &MatchArgs, status: &mut Status) -> Result<(), Failure> {
         writeln!(out, "{player:<8}{wins:>8}{draws:>8}{losses:>8}{blunders:>10}")?;
     }
     Ok(())
-}
-
-/// Reads `5v4`, `std_5_4_0_0` or that file's name.
-fn sector(text: &str, variant: Option<Variant>) -> Result<Sector, Failure> {
-    let text = text.to_ascii_lowercase();
-    if let Some((mover, opponent)) = text.split_once('v')
-        && let (Ok(mover), Ok(opponent)) = (mover.parse(), opponent.parse())
-    {
-        return Ok(Sector::new(variant.unwrap_or_default(), [mover, opponent], [0, 0])?);
-    }
-    let sector: Sector = text.strip_suffix(".sec2").unwrap_or(&text).parse()?;
-    match variant.filter(|variant| *variant != sector.variant()) {
-        Some(variant) => Err(format!("--variant: {sector} is not a sector of {variant}").into()),
-        None => Ok(sector),
-    }
 }

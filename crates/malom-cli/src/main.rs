@@ -3,6 +3,7 @@
 mod args;
 mod contest;
 mod digests;
+mod generate;
 mod input;
 mod json;
 mod query;
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         Command::Probe(query) => query::run(&query, Depth::Value, &mut status),
         Command::Moves(query) => query::run(&query, Depth::Turns, &mut status),
         Command::Verify(arguments) => verify::run(&arguments, &mut status),
+        Command::Generate(arguments) => generate::run(&arguments),
         Command::Match(arguments) => contest::run(&arguments, &mut status),
     };
     if let Err(failure) = result {

@@ -1,14 +1,24 @@
-//! Solves the sector that `malom-db` embeds, by retrograde analysis.
+//! Solves the standard game's sectors with empty hands, by retrograde analysis. The files are the
+//! official ones, to the byte.
 //!
-//! It uses the library's index and rules, and reads no database file.
+//! ```no_run
+//! let plan = malom_gen::Plan::new("malom".as_ref(), &["std_4_4_0_0".parse()?])?;
+//! plan.check_room(malom_gen::Room::available("malom".as_ref())?)?;
+//! plan.run(|_| {})?;
+//! # Ok::<(), malom_gen::Error>(())
+//! ```
 
-mod encode;
+mod error;
+mod folder;
+mod keys;
+mod plan;
+mod room;
+mod secval;
+mod seed;
 mod solve;
 
-use malom_db::{Sector, raw::Index};
-
-/// The content of `std_3_3_0_0.sec2`, which is the official file to the byte.
-pub fn standard_3v3() -> Vec<u8> {
-    let index = Index::new(Sector::STANDARD_3V3);
-    encode::sector_file(&solve::solve(&index))
-}
+pub use crate::{
+    error::Error,
+    plan::{Plan, Progress},
+    room::Room,
+};

@@ -1,88 +1,166 @@
-//! The retrograde pass over 3v3. There every mill ends the game and nobody can be blocked, so the
-//! sector leads only to itself.
+//! The retrograde pass over a pair of sectors that lead into each other.
+//!
+//! Values are settled moment by moment. The entries of one moment do not depend on each other or
+//! on their order, so the result does not depend on the threads.
 
-use std::collections::VecDeque;
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    hint::black_box,
+    sync::atomic::{AtomicI32, Ordering::Relaxed},
+};
 
-use malom_db::{Position, Setup, Square, raw::Index};
+use malom_db::{Database, Sector, raw};
+use rayon::prelude::*;
 
+use crate::{
+    Error,
+    keys::{Keys, LARGEST_KEY2, Moment},
+    seed::Seeder,
+};
+
+/// The entries that a thread seeds at a time, and the events that it handles at a time.
+const SEED_SHARE: usize = 1 << 16;
+const EVENT_SHARE: usize = 256;
+
+/// One sector of the pair. Its entries start at `first` in the common table.
+pub(crate) struct Part {
+    pub(crate) sector: Sector,
+    pub(crate) index: raw::Index,
+    pub(crate) first: u32,
+}
+
+/// News about an entry of the table: that it gains, or that it loses, what the moment is about.
 #[derive(Clone, Copy)]
-pub(crate) enum Entry {
-    Redirect {
-        operation: u8,
-    },
-    /// Not settled, and in the end a draw. `turns` counts the moves not yet known to lose, as
-    /// they will be found from the other end: see [`opening_entry`].
-    Open {
-        turns: u16,
-    },
-    Won {
-        plies: u16,
-    },
-    Lost {
-        plies: u16,
-    },
+pub(crate) struct Event(u32);
+
+impl Event {
+    /// The largest pair has fewer than 2³¹ entries.
+    pub(crate) fn new(entry: u32, gains: bool) -> Event {
+        Event(entry << 1 | u32::from(gains))
+    }
+
+    fn entry(self) -> u32 {
+        self.0 >> 1
+    }
+
+    fn gains(self) -> bool {
+        self.0 & 1 == 1
+    }
 }
 
-pub(crate) fn solve(index: &Index) -> Vec<Entry> {
-    let mut entries: Vec<Entry> =
-        (0..index.entries()).map(|number| opening_entry(index, number)).collect();
-    // First in, first out settles the entries by rising distance.
-    let mut settled: VecDeque<u32> = (0..index.entries())
-        .filter(|&number| matches!(entries[number as usize], Entry::Won { .. }))
-        .collect();
-    while let Some(child) = settled.pop_front() {
-        for parent in parents(position_of(index, child)) {
-            let number = locate(index, &parent).entry;
-            let Entry::Open { turns } = entries[number as usize] else { continue };
-            let entry = match entries[child as usize] {
-                Entry::Lost { plies } => Entry::Won { plies: plies + 1 },
-                Entry::Won { plies } if turns == 1 => Entry::Lost { plies: plies + 1 },
-                _ => Entry::Open { turns: turns - 1 },
+pub(crate) struct Table {
+    parts: Vec<Part>,
+    cells: Vec<AtomicI32>,
+}
+
+impl Table {
+    /// `solved` has the sectors that removals lead to. `steps` is told of two for each entry.
+    pub(crate) fn solve(
+        pair: &[Sector],
+        solved: &Database,
+        steps: &(impl Fn(u64) + Sync),
+    ) -> Result<Table, Error> {
+        let table = Table::allocate(pair)?;
+        let mut agenda: BTreeMap<Moment, Vec<Vec<Event>>> = BTreeMap::new();
+        for (part, (_, cells)) in table.parts.iter().zip(table.sectors()) {
+            let seeder = Seeder::new(solved, part)?;
+            let seed = |(share, cells): (usize, &[AtomicI32])| {
+                seeder
+                    .seed((share * SEED_SHARE) as u32, cells)
+                    .inspect(|_| steps(cells.len() as u64))
             };
-            entries[number as usize] = entry;
-            if !matches!(entry, Entry::Open { .. }) {
-                settled.push_back(number);
-            }
+            let seeds: Vec<_> =
+                cells.par_chunks(SEED_SHARE).enumerate().map(seed).collect::<Result<_, _>>()?;
+            seeds
+                .into_iter()
+                .flatten()
+                .for_each(|(moment, events)| agenda.entry(moment).or_default().push(events));
         }
-    }
-    entries
-}
 
-/// An entry stands for all the images of its board. So a move to a child is found again, going
-/// backwards, as often as the child's symmetries outnumber the parent's.
-fn opening_entry(index: &Index, number: u32) -> Entry {
-    if let Some(operation) = index.redirect(number) {
-        return Entry::Redirect { operation };
+        let mut unsettled = table.cells.len() as u64;
+        // The entries that the moment before this one settled, at one ply less.
+        let (mut moment, mut settled) = ((Reverse(0), 0), Vec::<Vec<Event>>::new());
+        loop {
+            moment = match agenda.first_key_value() {
+                _ if !settled.is_empty() => (moment.0, moment.1 + 1),
+                Some((next, _)) => *next,
+                None => break,
+            };
+            if moment.1 > LARGEST_KEY2 {
+                return Err(Error::new(pair[0], "a distance is too long for an entry"));
+            }
+            let seeds = agenda.remove(&moment).unwrap_or_default();
+            let from_seeds = seeds.into_par_iter().map(|events| table.apply(events, moment));
+            let from_moves = settled.into_par_iter().flat_map(|children| {
+                let spread = |children: &[Event]| table.apply(table.parents(children), moment);
+                children.par_chunks(EVENT_SHARE).map(spread).collect::<Vec<_>>()
+            });
+            settled = from_seeds.chain(from_moves).filter(|events| !events.is_empty()).collect();
+            let count = settled.iter().map(|events| events.len() as u64).sum();
+            steps(count);
+            unsettled -= count;
+        }
+        steps(unsettled);
+        Ok(table)
     }
-    let position = position_of(index, number);
-    if position.turns().any(|turn| turn.removal().is_some()) {
-        return Entry::Won { plies: 1 };
-    }
-    let children = position.turns().map(|turn| position.play(turn).expect("the turn is legal"));
-    let weight: u32 = children.map(|child| locate(index, &child).symmetries).sum();
-    Entry::Open { turns: (weight / locate(index, &position).symmetries) as u16 }
-}
 
-/// The positions from which a flight leads to `child`. Those whose flight would close a mill are
-/// among them, which does no harm: they were settled as wins at the start.
-fn parents(child: Position) -> impl Iterator<Item = Position> {
-    let setup = child.setup();
-    let last_mover = !setup.side_to_move;
-    let empty = !(setup.stones[0] | setup.stones[1]);
-    Square::all_in(setup.stones[last_mover as usize]).flat_map(move |to| {
-        Square::all_in(empty).map(move |from| {
-            let mut stones = setup.stones;
-            stones[last_mover as usize] ^= from.mask() | to.mask();
-            Position::new(Setup { stones, side_to_move: last_mover, ..setup })
-                .expect("a flight keeps the position valid")
+    fn allocate(pair: &[Sector]) -> Result<Table, Error> {
+        let mut length = 0;
+        let part = |&sector: &Sector| {
+            let (index, first) = (raw::Index::new(sector), length);
+            length += index.entries();
+            Part { sector, index, first }
+        };
+        let parts = pair.iter().map(part).collect();
+        let mut cells = Vec::new();
+        cells.try_reserve_exact(length as usize).map_err(|error| Error::new(pair[0], error))?;
+        cells.par_extend((0..length).into_par_iter().map(|_| AtomicI32::new(0)));
+        Ok(Table { parts, cells })
+    }
+
+    pub(crate) fn sectors(&self) -> impl Iterator<Item = (Sector, &[AtomicI32])> {
+        self.parts.iter().map(|part| {
+            (part.sector, &self.cells[part.first as usize..][..part.index.entries() as usize])
         })
-    })
-}
+    }
 
-fn position_of(index: &Index, number: u32) -> Position {
-    index.position(number).expect("the entry is in the sector")
-}
+    /// What one side gains, the side that moved there loses.
+    fn parents(&self, children: &[Event]) -> Vec<Event> {
+        let (first, last) = (&self.parts[0], &self.parts[self.parts.len() - 1]);
+        let mut events = Vec::with_capacity(16 * children.len());
+        for child in children {
+            let (own, other) =
+                if child.entry() < last.first { (first, last) } else { (last, first) };
+            let position =
+                own.index.position(child.entry() - own.first).expect("the entry is in the sector");
+            raw::for_each_parent(&position, |parent| {
+                let location = other.index.locate(&parent).expect("a move stays in the pair");
+                events.push(Event::new(other.first + location.entry, !child.gains()));
+            });
+        }
+        events
+    }
 
-fn locate(index: &Index, position: &Position) -> malom_db::raw::Location {
-    index.locate(position).expect("a flight stays in the sector")
+    /// Keeps the events that settle their entry: a gain at once, and a loss if no turn is left.
+    fn apply(&self, mut events: Vec<Event>, (Reverse(stake), key2): Moment) -> Vec<Event> {
+        let cell = |event: Event| &self.cells[event.entry() as usize];
+        // Plain reads with no branch between them overlap their cache misses. Atomic updates do not.
+        black_box(events.iter().fold(0, |sum, &event| sum ^ cell(event).load(Relaxed)));
+        events.retain(|&event| {
+            let settles = |now: Keys| event.gains() || now.key2 == 1;
+            let update = |packed| match Keys::unpack(packed) {
+                now if now.key1 != 0 => None,
+                now if settles(now) => {
+                    Some(Keys { key1: if event.gains() { stake } else { -stake }, key2 }.pack())
+                }
+                now => Some(Keys { key1: 0, key2: now.key2 - 1 }.pack()),
+            };
+            cell(event)
+                .fetch_update(Relaxed, Relaxed, update)
+                .is_ok_and(|before| settles(Keys::unpack(before)))
+        });
+        // A fresh vector, since shrinking would leave the heap full of holes.
+        events.as_slice().to_vec()
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, env, fs, ops::Index, path::PathBuf};
 
-use malom_db::{Database, Options, Position, Variant};
+use malom_db::{Answer, Database, Options, Position, Variant};
 
 /// A path within the folder that `MALOM_REFERENCE` names.
 pub fn path(relative: &str) -> PathBuf {
@@ -57,4 +57,23 @@ impl Row {
             .map(|color| format!("{}+{}", &self[color], &self[&format!("{color}_in_hand")]));
         Position::parse(self.variant(), &format!("{white}/{black} {side}")).unwrap()
     }
+}
+
+/// Checks every puzzle that the database covers, and returns their number.
+pub fn solve_puzzles(database: &Database) -> usize {
+    let mut solved = 0;
+    for row in rows("puzzles.tsv") {
+        let puzzle = crate::position(&row["position"]);
+        assert_eq!(crate::position(&row["fen"]), puzzle);
+        let ranking = database.rank(&puzzle).unwrap();
+        let Answer::Known(value) = ranking.value() else { continue };
+        assert_eq!(value.outcome().to_string(), row["outcome"], "{puzzle}");
+        assert_eq!(value.plies(), row["plies"].parse().ok(), "{puzzle}");
+        for turn in row.list("some_best_turns") {
+            let ranked = ranking.turns().iter().find(|ranked| ranked.turn.to_string() == turn);
+            assert_eq!(ranked.unwrap().value, ranking.value(), "{puzzle}: {turn}");
+        }
+        solved += 1;
+    }
+    solved
 }

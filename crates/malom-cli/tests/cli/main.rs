@@ -1,6 +1,7 @@
 //! The `malom` command, run as a script would run it.
 
 mod contest;
+mod generate;
 #[cfg(target_os = "linux")]
 mod limits;
 mod query;

@@ -1,0 +1,191 @@
+//! What has to be solved, and in which order.
+
+use std::path::{Path, PathBuf};
+
+use malom_db::{Database, Options, Sector, Variant, raw};
+
+use crate::{
+    Error, Room,
+    folder::{LockedFolder, has_secval},
+    keys, secval,
+    solve::Table,
+};
+
+/// The sectors that a folder lacks, among some wanted ones and all that they lead to.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    folder: PathBuf,
+    /// Sectors that lead into each other, each pair after all that it needs.
+    pairs: Vec<Vec<Sector>>,
+    missing: Vec<Sector>,
+    present: Vec<Sector>,
+}
+
+/// News from [`Plan::run`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// Work begins on this sector and its twin.
+    Solving(Sector),
+    /// That many of [`Plan::steps`] are done.
+    Steps(u64),
+    /// This sector's file is complete.
+    Written(Sector),
+}
+
+fn options() -> Options {
+    Options::new().embedded_fallback(false).memory_limit(0)
+}
+
+/// The files are far larger than what a run needs in memory, so the system pages them.
+#[allow(unsafe_code)]
+fn open_mapped(folder: &Path) -> Result<Database, Error> {
+    // SAFETY: no run of the generator changes a file once it exists. `Plan::run` asks the same of
+    // other programs.
+    Ok(unsafe { options().open_mapped(folder) }?)
+}
+
+fn entries(sector: &Sector) -> u32 {
+    raw::Index::new(*sector).entries()
+}
+
+impl Plan {
+    /// Looks at the folder, which need not exist, and changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If a sector is not of the standard game with empty hands, or the folder cannot be listed,
+    /// or a needed sector or the `.secval` is there but is wrong.
+    pub fn new(folder: &Path, wanted: &[Sector]) -> Result<Plan, Error> {
+        let unsolvable =
+            |sector: &&Sector| sector.variant() != Variant::Standard || sector.in_hand() != [0, 0];
+        if let Some(sector) = wanted.iter().find(unsolvable) {
+            return Err(Error::new(
+                sector,
+                "only sectors of the standard game with empty hands can be generated",
+            ));
+        }
+        let nothing = options().open_bytes::<&str, Vec<u8>>([])?;
+        let database = if folder.exists() { options().open(folder)? } else { nothing.clone() };
+        let mut needed = nothing.missing_from(wanted.iter().copied());
+        needed.sort_by_key(|sector| {
+            let [mover, opponent] = sector.on_board();
+            (mover + opponent, mover.min(opponent))
+        });
+        let (present, missing): (Vec<_>, Vec<_>) =
+            needed.iter().partition(|sector| database.contains(**sector));
+        let is_twin = |one: &Sector, other: &Sector| one.successors().next() == Some(*other);
+        let pairs = needed
+            .chunk_by(is_twin)
+            .filter(|pair| pair.iter().any(|sector| missing.contains(sector)));
+        let plan = Plan {
+            folder: folder.to_owned(),
+            pairs: pairs.map(<[_]>::to_vec).collect(),
+            missing,
+            present,
+        };
+        if has_secval(folder) {
+            needed.iter().try_for_each(|sector| raw::sector_value(&database, *sector).map(drop))?;
+            plan.check_present(&database)?;
+        } else if let Some(sector) =
+            database.sectors().find(|sector| sector.variant() == Variant::Standard)
+        {
+            let cause = "it has no std.secval beside it, and a new one might not be the one it was made with";
+            return Err(Error::new(folder.join(sector.file_name()).display(), cause));
+        }
+        Ok(plan)
+    }
+
+    /// The structure and a spread of entries. Checking every entry would cost more than solving.
+    fn check_present(&self, database: &Database) -> Result<(), Error> {
+        const PLACES: u32 = 8;
+        const ENTRIES_EACH: u32 = 64;
+        for sector in &self.present {
+            let stride = (entries(sector) - ENTRIES_EACH) / (PLACES - 1);
+            for first in (0..PLACES).map(|place| place * stride) {
+                let _ = database.verify(*sector, first..first + ENTRIES_EACH, |_| {}).map_err(|error| {
+                    Error::new(error, "nothing is overwritten, so move the bad file away to have it made again")
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The sectors that will be written, in order.
+    pub fn sectors(&self) -> &[Sector] {
+        &self.missing
+    }
+
+    /// The disk that they take, and the most memory that solving them takes.
+    pub fn needs(&self) -> Room {
+        let length = |sectors: &[Sector]| sectors.iter().map(entries).map(keys::file_length).sum();
+        let largest_pair: u64 = self.pairs.iter().map(|pair| length(pair)).max().unwrap_or(0);
+        Room { disk: length(&self.missing), memory: largest_pair * 5 / 2 }
+    }
+
+    /// Refuses a plan that does not fit.
+    ///
+    /// # Errors
+    ///
+    /// Says what is needed and what there is.
+    pub fn check_room(&self, room: Room) -> Result<(), Error> {
+        let needs = self.needs();
+        for (what, needed, free) in
+            [("disk", needs.disk, room.disk), ("memory", needs.memory, room.memory)]
+        {
+            if needed > free {
+                let cause = format!(
+                    "{} MB are needed, and {} MB are free",
+                    needed.div_ceil(1_000_000),
+                    free / 1_000_000
+                );
+                return Err(Error::new(what, cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// The size of the work, in the unit of [`Progress::Steps`].
+    pub fn steps(&self) -> u64 {
+        self.pairs.iter().flatten().map(|sector| 2 * u64::from(entries(sector))).sum()
+    }
+
+    /// Solves and writes the sectors, on rayon's threads. A file appears only when it is complete.
+    ///
+    /// The folder's sector files are mapped meanwhile, so no other program may change them.
+    ///
+    /// # Errors
+    ///
+    /// If another run has the folder, or a file cannot be read or written. The finished ones stay.
+    pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<(), Error> {
+        let folder = LockedFolder::open(&self.folder)?;
+        if !has_secval(&self.folder) {
+            folder.publish("std.secval", |out| out.write_all(secval::text().as_bytes()))?;
+        }
+        for pair in &self.pairs {
+            // Another run may have finished some since the plan was made.
+            let solved = open_mapped(&self.folder)?;
+            if pair.iter().all(|sector| solved.contains(*sector)) {
+                continue;
+            }
+            if let Some(lost) = solved
+                .missing_from(pair.iter().copied())
+                .iter()
+                .find(|sector| !pair.contains(sector))
+            {
+                return Err(Error::new(
+                    self.folder.join(lost.file_name()).display(),
+                    "it has disappeared",
+                ));
+            }
+            progress(Progress::Solving(pair[0]));
+            let table = Table::solve(pair, &solved, &|steps| progress(Progress::Steps(steps)))?;
+            for (sector, entries) in table.sectors().filter(|(sector, _)| !solved.contains(*sector))
+            {
+                folder.publish(&sector.file_name(), |out| keys::write_file(entries, out))?;
+                progress(Progress::Written(sector));
+            }
+        }
+        Ok(())
+    }
+}
