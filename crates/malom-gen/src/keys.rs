@@ -32,7 +32,9 @@ impl Keys {
     /// The worth of a turn to a child with these keys. `levels` is the sum of both sectors' values.
     pub(crate) fn of_turn_to(child: malom_db::raw::Keys, levels: i32) -> Keys {
         let lost = child.key1 + levels;
-        let key2 = if lost == 0 { 0 } else { (lost * child.key1).signum() * child.key2 + 1 };
+        // Clamped so that a damaged escape cannot overflow before it is refused.
+        let delay = child.key2.clamp(-2 * LARGEST_KEY2, 2 * LARGEST_KEY2);
+        let key2 = if lost == 0 { 0 } else { (lost * child.key1).signum() * delay + 1 };
         Keys { key1: -lost, key2 }
     }
 
