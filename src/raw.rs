@@ -17,6 +17,12 @@ pub struct Keys {
     pub key2: i32,
 }
 
+impl Keys {
+    fn of(stored: ffi::Stored) -> Keys {
+        Keys { key1: stored.key1(), key2: stored.key2() }
+    }
+}
+
 /// The keys of a position.
 ///
 /// # Errors
@@ -28,7 +34,7 @@ pub fn keys(database: &Database, position: &Position) -> Result<Answer<Keys>, Er
     })?;
     let Some(slot) = database.store.slot(sector.0) else { return Ok(Answer::NotCovered(sector)) };
     let stored = database.store.entry(slot, position)?;
-    Ok(Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() }))
+    Ok(Answer::Known(Keys::of(stored)))
 }
 
 /// Appends the keys of each position, in the manner of [`Database::probe_batch`].
@@ -46,9 +52,7 @@ pub fn keys_batch(
         |position| database.request(position),
         |position, found| {
             answers.push(match found {
-                Some((stored, _)) => {
-                    Answer::Known(Keys { key1: stored.key1(), key2: stored.key2() })
-                }
+                Some((stored, _)) => Answer::Known(Keys::of(stored)),
                 None => keys(database, position)?,
             });
             Ok(())

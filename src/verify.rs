@@ -12,6 +12,7 @@ use std::{
 
 use crate::{
     Answer, Database, Error, ErrorKind, Outcome, Position, Sector, Turn,
+    database::best_of_turns,
     ffi::{self, Lookup, Stored},
     merit::{Rated, best_merit},
     raw::{Entry, Index, symmetries},
@@ -210,9 +211,8 @@ impl Check<'_> {
             };
         };
         let best_value = best.value(position, win);
-        let wins_at_once =
-            best_value.known().is_some_and(|best| best.grade() == win && best.plies() == Some(1));
-        let proven = wins_at_once || rated.iter().all(|turn| turn.merit() != 0);
+        let missing = rated.iter().min().and_then(|worst| worst.value(position, win).missing());
+        let proven = matches!(best_of_turns(best_value.known(), missing), Some(Answer::Known(_)));
         if best.merit() > best_merit(stored) || proven && best.merit() != best_merit(stored) {
             let (key2, turn) = (stored.key2(), best.turn());
             let cause = format!(
