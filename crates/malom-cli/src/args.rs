@@ -2,11 +2,10 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand};
 use malom_db::{Database, Error, Sector, Variant};
-use malom_engine::Player;
 
-use crate::Failure;
+use crate::{Failure, contest::MatchArgs};
 
 const POSITIONS_HELP: &str = "\
 A position is Sanmill's FEN, or WHITE/BLACK SIDE [CLOCK]: each player's squares, then +N for
@@ -38,7 +37,6 @@ pub enum Command {
     #[command(after_help = POSITIONS_HELP)]
     Moves(Query),
     /// Play two players against each other from seeded random starts
-    #[command(after_help = MATCH_HELP)]
     Match(MatchArgs),
     /// Check every entry of a folder's files against the rules
     #[command(after_help = VERIFY_HELP)]
@@ -88,54 +86,6 @@ pub struct VerifyArgs {
     /// The memory for the sectors in hand. What does not fit is read from disk, far more slowly
     #[arg(long, value_name = "MIB", default_value_t = 4096)]
     pub memory: u32,
-}
-
-const MATCH_HELP: &str = "\
-The players are perfect, random, ab (alpha-beta) and ab+db (alpha-beta with the database). Each
-start is played twice, with the sides exchanged. A blunder is a turn that worsens the database's
-outcome. A third repetition draws.
-
-Example:
-  malom match ab+db ab --from 3v3 --games 100 --seed 1";
-
-#[derive(Args)]
-pub struct MatchArgs {
-    /// The first player
-    pub first: Player,
-
-    /// The second player
-    pub second: Player,
-
-    /// The sector of the starts, such as 3v4 or std_3_4_0_0. The side to move comes first
-    #[arg(long, value_name = "SECTOR", default_value = "3v3")]
-    pub from: String,
-
-    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
-    #[arg(long)]
-    pub variant: Option<Variant>,
-
-    /// The number of games
-    #[arg(long, default_value_t = 100)]
-    pub games: u32,
-
-    /// The same seed gives the same games
-    #[arg(long, default_value_t = 0)]
-    pub seed: u64,
-
-    /// The searchers' depth, in whole turns
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u8).range(1..=32))]
-    pub depth: u8,
-
-    /// The plies without a placement or removal that draw a game
-    #[arg(long, value_name = "PLIES", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
-    pub move_limit: u16,
-
-    #[command(flatten)]
-    pub source: Source,
-
-    /// Print the result as one JSON object
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]

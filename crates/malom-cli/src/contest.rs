@@ -2,14 +2,65 @@
 
 use std::io::{self, Write};
 
-use malom_engine::{Match, MatchError, Tally};
+use clap::{Args, value_parser};
+use malom_db::Variant;
+use malom_engine::{Match, MatchError, Player, Tally};
 use serde::Serialize;
 
 use crate::{
     Failure, Status,
-    args::{MatchArgs, sector},
+    args::{Source, sector},
     json,
 };
+
+const MATCH_HELP: &str = "\
+The players are perfect, random, ab (alpha-beta) and ab+db (alpha-beta with the database). Each
+start is played twice, with the sides exchanged. A blunder is a turn that worsens the database's
+outcome. A third repetition draws.
+
+Example:
+  malom match ab+db ab --from 3v3 --games 100 --seed 1";
+
+#[derive(Args)]
+#[command(after_help = MATCH_HELP)]
+pub struct MatchArgs {
+    /// The first player
+    first: Player,
+
+    /// The second player
+    second: Player,
+
+    /// The sector of the starts, such as 3v4 or std_3_4_0_0. The side to move comes first
+    #[arg(long, value_name = "SECTOR", default_value = "3v3")]
+    from: String,
+
+    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
+    #[arg(long)]
+    variant: Option<Variant>,
+
+    /// The number of games
+    #[arg(long, default_value_t = 100)]
+    games: u32,
+
+    /// The same seed gives the same games
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    /// The searchers' depth, in whole turns
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u8).range(1..=32))]
+    depth: u8,
+
+    /// The plies without a placement or removal that draw a game
+    #[arg(long, value_name = "PLIES", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
+    move_limit: u16,
+
+    #[command(flatten)]
+    source: Source,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
 
 #[derive(Serialize)]
 struct Report {
