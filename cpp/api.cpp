@@ -70,6 +70,11 @@ void malom_probe_batch(const malom_request* requests, size_t count, malom_entry*
     malom::probe_batch(requests, count, entries);
 }
 
+bool malom_probe_steps(const malom_sector* sector, malom_board board, const uint16_t* steps,
+                       size_t count, malom_entry* entries) {
+    return malom::probe_steps(*sector, board, steps, count, entries);
+}
+
 malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,
                                int16_t* cells) {
     return malom::parse_sector_values(*game, text, length, cells);

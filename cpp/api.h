@@ -132,6 +132,8 @@ struct malom_request {
 enum : uint32_t {
     MALOM_SYMMETRIES = 16,
     MALOM_MAX_SUCCESSORS = 4,
+    // Enough for the turns of nearly any position, and little enough for the first cache.
+    MALOM_MAX_BATCH = 128,
     MALOM_MAX_ESCAPES = 1 << 24,
     MALOM_SECVAL_CELLS = 13 * 13 * 13 * 13,
 };
@@ -166,9 +168,14 @@ malom_entry malom_sector_probe_source(const malom_sector* sector, const malom_so
 malom_entry malom_sector_read(const malom_sector* sector, const malom_source* source,
                               uint32_t entry);
 
-// Asks the memory for every entry before it waits for any, so the batch should fit in the
-// processor's first cache: a few hundred requests at most.
+// Asks the memory for every entry before it waits for any. `count` is at most MALOM_MAX_BATCH.
 void malom_probe_batch(const malom_request* requests, size_t count, malom_entry* entries);
+
+// Looks up the board after each of at most MALOM_MAX_BATCH legal steps by its opponent. A step has
+// the square that a stone leaves in bits 10 to 14, or 24 for the hand, and its target in bits 5
+// to 9. Unless it returns true, a lookup failed, and `entries` holds nothing of use.
+bool malom_probe_steps(const malom_sector* sector, malom_board board, const uint16_t* steps,
+                       size_t count, malom_entry* entries);
 
 // `cells` has MALOM_SECVAL_CELLS elements.
 malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,

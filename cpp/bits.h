@@ -10,11 +10,13 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define MALOM_INLINE inline __attribute__((always_inline))
+#define MALOM_OUT_OF_LINE __attribute__((noinline))
 #define MALOM_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
 #define MALOM_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define MALOM_PREFETCH(address) static_cast<void>(address)
 #define MALOM_INLINE __forceinline
+#define MALOM_OUT_OF_LINE __declspec(noinline)
 #define MALOM_UNLIKELY(condition) (condition)
 #endif
 
@@ -24,6 +26,12 @@
 #define MALOM_NO_UNROLL
 #endif
 
+#if defined(__GNUC__) || defined(__clang__)
+#define MALOM_UNROLL _Pragma("GCC unroll 24")
+#else
+#define MALOM_UNROLL
+#endif
+
 #if defined(__x86_64__)
 #define MALOM_AVX2 __attribute__((target("avx2,bmi2,popcnt")))
 #else
@@ -31,6 +39,8 @@
 #endif
 
 namespace malom {
+
+constexpr uint32_t smaller(uint32_t one, uint32_t other) { return one < other ? one : other; }
 
 constexpr uint32_t count_ones(uint32_t bits) {
     bits -= (bits >> 1) & 0x55555555;

@@ -204,8 +204,9 @@ malom_location locate(const malom_index& index, malom_board board) {
     }
     const CanonicalBoard smallest =
         is_symmetric(board.mover) ? canonical(board) : CanonicalBoard{board, kIdentity, 1};
-    const auto first_entry = [&](auto hash) { return hash.first_entry(index, smallest.board); };
-    return {with_hash(index, first_entry), smallest.symmetries};
+    uint32_t entry = kNoEntry;
+    with_hash(index, [&](auto hash) { hash.first_entry(index, smallest.board, entry); });
+    return {entry, smallest.symmetries};
 }
 
 malom_board board_at(const malom_index& index, uint32_t entry) {

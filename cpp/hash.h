@@ -52,10 +52,7 @@ public:
     // The smaller of the two images is nearly always the one that holds the value. That spares
     // one 3v3 probe in eight a redirect, which no branch predictor can foresee.
     MALOM_INLINE uint32_t orient(uint32_t opponent) const {
-        const Images images(opponent);
-        const uint32_t one = images.under(first());
-        const uint32_t other = images.under(second());
-        return one < other ? one : other;
+        return smaller(transform(first(), opponent), transform(second(), opponent));
     }
 
 private:
@@ -87,25 +84,38 @@ struct Hash {
         return true;
     }
 
-    // The entry of a representative against `opponent`, which must be on its empty squares.
-    static MALOM_INLINE uint32_t entry(const malom_index& index, uint32_t mover_class,
-                                       uint32_t opponent) {
+    // Deletes the representative's squares from a mask that is on its empty ones.
+    static MALOM_INLINE uint32_t squeeze(const malom_index& index, uint32_t mover_class,
+                                         uint32_t opponent) {
         const uint32_t holes = index.representatives[mover_class];
-        const uint32_t squeezed = kTuned ? squeeze_pext(opponent, holes, index.mover_stones)
-                                         : squeeze_portable(opponent, holes, index.mover_stones);
-        const uint32_t place = rank(index, index.opponent_high_ranks, squeezed);
-        return MALOM_UNLIKELY(place >= index.boards_per_class)
-                   ? kNoEntry
-                   : mover_class * index.boards_per_class + place;
+        return kTuned ? squeeze_pext(opponent, holes, index.mover_stones)
+                      : squeeze_portable(opponent, holes, index.mover_stones);
     }
 
-    // The entry to read first for any two masks. It may hold a redirect.
-    static MALOM_INLINE uint32_t first_entry(const malom_index& index, malom_board board) {
-        Placement placement(0);
-        if (MALOM_UNLIKELY(!is_board(board) || !place(index, board.mover, placement))) {
-            return kNoEntry;
+    // The entry of a representative against `opponent`, which must be on its empty squares.
+    // Returns false if the opponent has the wrong number of stones.
+    static MALOM_INLINE bool entry(const malom_index& index, uint32_t mover_class,
+                                   uint32_t opponent, uint32_t& number) {
+        return entry_of_squeezed(index, mover_class, squeeze(index, mover_class, opponent), number);
+    }
+
+    static MALOM_INLINE bool entry_of_squeezed(const malom_index& index, uint32_t mover_class,
+                                               uint32_t squeezed, uint32_t& number) {
+        const uint32_t place = rank(index, index.opponent_high_ranks, squeezed);
+        if (MALOM_UNLIKELY(place >= index.boards_per_class)) {
+            return false;
         }
-        return entry(index, placement.mover_class(), placement.orient(board.opponent));
+        number = mover_class * index.boards_per_class + place;
+        return true;
+    }
+
+    // The entry to read first for any two masks, if they are a board of the sector. It may hold a
+    // redirect.
+    static MALOM_INLINE bool first_entry(const malom_index& index, malom_board board,
+                                         uint32_t& number) {
+        Placement placement(0);
+        return !MALOM_UNLIKELY(!is_board(board)) && place(index, board.mover, placement) &&
+               entry(index, placement.mover_class(), placement.orient(board.opponent), number);
     }
 };
 

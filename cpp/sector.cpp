@@ -116,14 +116,11 @@ malom_status find_escape(const malom_sector& sector, Bytes& bytes, uint32_t entr
 
 template <class Bytes>
 malom_status read_keys(const malom_sector& sector, Bytes& bytes, uint32_t entry, Keys& keys) {
-    if (entry == kNoEntry) {
-        return malom_status::WrongBoard;
-    }
     const uint8_t* word = bytes.view(word_offset(entry), 4);
     if (Bytes::failed(word)) {
         return malom_status::ReadFailed;
     }
-    keys = unpack_keys(word, sector.key1_bits);
+    keys = unpack_keys(little_endian(word), sector.key1_bits);
     const bool escaped = keys.key2 == -(1 << (23 - sector.key1_bits));
     return escaped ? find_escape(sector, bytes, entry, keys.key2) : malom_status::Ok;
 }
@@ -155,7 +152,12 @@ malom_entry probe_in(Hash hash, const malom_sector& sector, Bytes& bytes, malom_
     const uint32_t mover_class = placement.mover_class();
     const uint32_t opponent = placement.orient(board.opponent);
     Keys keys{};
-    malom_status status = read_keys(sector, bytes, hash.entry(index, mover_class, opponent), keys);
+    const auto read_against = [&](uint32_t image) {
+        uint32_t entry = 0;
+        return hash.entry(index, mover_class, image, entry) ? read_keys(sector, bytes, entry, keys)
+                                                            : malom_status::WrongBoard;
+    };
+    malom_status status = read_against(opponent);
     if (status == malom_status::Ok && is_redirect(keys)) {
         const auto operation = static_cast<uint32_t>(-(keys.key2 + 1));
         const uint32_t representative = index.representatives[mover_class];
@@ -163,8 +165,7 @@ malom_entry probe_in(Hash hash, const malom_sector& sector, Bytes& bytes, malom_
             transform(operation, representative) != representative) {
             return failure(malom_status::BadRedirect);
         }
-        const uint32_t target = hash.entry(index, mover_class, transform(operation, opponent));
-        status = read_keys(sector, bytes, target, keys);
+        status = read_against(transform(operation, opponent));
         if (status == malom_status::Ok && is_redirect(keys)) {
             return failure(malom_status::RedirectToRedirect);
         }

@@ -19,8 +19,7 @@ struct Keys {
     int32_t key2;
 };
 
-inline Keys unpack_keys(const uint8_t* word, uint32_t key1_bits) {
-    const uint32_t bits = little_endian(word);
+inline Keys unpack_keys(uint32_t bits, uint32_t key1_bits) {
     return {static_cast<int32_t>(bits << (24 - key1_bits)) >> (32 - key1_bits),
             static_cast<int32_t>(bits) >> (8 + key1_bits)};
 }
@@ -28,6 +27,10 @@ inline Keys unpack_keys(const uint8_t* word, uint32_t key1_bits) {
 inline malom_entry pack_entry(Keys keys, int32_t grade) {
     const uint32_t upper = static_cast<uint32_t>(grade) << 16 | static_cast<uint16_t>(keys.key1);
     return uint64_t{upper} << 32 | static_cast<uint32_t>(keys.key2);
+}
+
+inline bool is_failure(malom_entry entry) {
+    return static_cast<int16_t>(entry >> 48) == MALOM_FAILED;
 }
 
 malom_fault open_sector(const malom_game& game, const malom_index& index, int16_t value,

@@ -16,11 +16,12 @@ constexpr RingImages make_ring_images() {
     RingImages images{};
     for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
         for (uint32_t square = 0; square < kSquares; ++square) {
-            auto& ring = images.of[square / 8];
+            uint32_t* column = images.of + square / 8 * RingImages::kRing + operation;
             const uint32_t stone = 1U << (square % 8);
             const uint32_t image = 1U << image_of_square(operation, square);
             for (uint32_t lower = 0; lower < stone; ++lower) {
-                ring[stone | lower][operation] = ring[lower][operation] | image;
+                column[size_t{stone | lower} * MALOM_SYMMETRIES] =
+                    column[size_t{lower} * MALOM_SYMMETRIES] | image;
             }
         }
     }
@@ -32,12 +33,11 @@ constexpr RingImages make_ring_images() {
 constexpr RingImages kRingImages = make_ring_images();
 
 bool is_symmetric(uint32_t mask) {
-    const Images images(mask);
     uint32_t fixing = 0;
     // Left as a loop, this vectorises.
     MALOM_NO_UNROLL
     for (uint32_t operation = 0; operation < MALOM_SYMMETRIES; ++operation) {
-        fixing += images.under(operation) == mask ? 1U : 0U;
+        fixing += transform(operation, mask) == mask ? 1U : 0U;
     }
     return fixing > 1;
 }

@@ -12,28 +12,18 @@ constexpr uint32_t kIdentity = 15;
 // The image of every pattern of every ring. The operation is the last subscript, so that the
 // patterns of few stones, which are the common ones, share few cache lines.
 struct RingImages {
-    alignas(64) uint32_t of[3][256][MALOM_SYMMETRIES];
+    static constexpr size_t kRing = size_t{256} * MALOM_SYMMETRIES;
+    alignas(64) uint32_t of[3 * kRing];
 };
 
 extern const RingImages kRingImages;
 
-// The three rows of a mask's rings, for taking several of its images.
-class Images {
-public:
-    explicit Images(uint32_t mask)
-        : rows_{kRingImages.of[0][mask & 0xff], kRingImages.of[1][(mask >> 8) & 0xff],
-                kRingImages.of[2][(mask >> 16) & 0xff]} {}
-
-    uint32_t under(uint32_t operation) const {
-        return rows_[0][operation] | rows_[1][operation] | rows_[2][operation];
-    }
-
-private:
-    const uint32_t* rows_[3];
-};
-
-inline uint32_t transform(uint32_t operation, uint32_t mask) {
-    return Images(mask).under(operation);
+MALOM_INLINE uint32_t transform(uint32_t operation, uint32_t mask) {
+    // Each ring's pattern is shifted straight to the start of its row.
+    constexpr size_t kRow = size_t{0xff} * MALOM_SYMMETRIES;
+    const uint32_t* column = kRingImages.of + operation;
+    return column[size_t{mask} << 4 & kRow] | (column + RingImages::kRing)[mask >> 4 & kRow] |
+           (column + 2 * RingImages::kRing)[mask >> 12 & kRow];
 }
 
 struct Image {

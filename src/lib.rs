@@ -30,11 +30,13 @@
 //! - `bindgen` regenerates the bindings to the C++ reader at build time. It needs libclang.
 
 mod board;
+mod children;
 mod color;
 mod database;
 pub mod differential;
 mod error;
 mod ffi;
+mod groups;
 mod merit;
 mod notation;
 mod options;

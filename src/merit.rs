@@ -2,10 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::{
-    Answer, Database, Error, Position, Sector, Turn, Value,
-    ffi::{self, Stored},
-};
+use crate::{Answer, Position, Sector, Turn, Value, ffi::Stored};
 
 /// A turn and its place in the database's ordering, as one word, so that sorting is cheap.
 ///
@@ -32,8 +29,8 @@ pub(crate) fn best_merit(entry: Stored) -> u64 {
 impl Rated {
     /// `level` is the value of the sector that the turn starts in.
     #[inline]
-    pub(crate) fn new(turn: Turn, child: Option<Stored>, level: Option<i32>) -> Rated {
-        let merit = child.map_or(0, |child| {
+    pub(crate) fn new(turn: Turn, child: Stored, level: Option<i32>) -> Rated {
+        let merit = child.present().map_or(0, |child| {
             let grade = -child.grade();
             // Turns that keep the sector's own value are all equal.
             let sign = select_unpredictable(level == Some(grade), 0, child.key1().signum());
@@ -60,31 +57,5 @@ impl Rated {
         let grade = (self.merit() >> DELAY_BITS) as i32 - GRADE_BIAS;
         let delay = (self.merit() % (1 << DELAY_BITS)) as i64 - DELAY_BIAS;
         Answer::Known(Value::of_grade(grade, win, delay.unsigned_abs() as u32 + 1))
-    }
-}
-
-impl Database {
-    /// Adds the position's turns to `rated`, in no order. `turns` is room to work in.
-    ///
-    /// `child` gives the entry after a turn, where that takes more than a lookup in memory.
-    #[inline]
-    pub(crate) fn rate_turns(
-        &self,
-        position: &Position,
-        level: Option<i32>,
-        (turns, rated): (&mut Vec<Turn>, &mut Vec<Rated>),
-        child: impl Fn(&Position) -> Result<Option<Stored>, Error>,
-    ) -> Result<(), Error> {
-        turns.clear();
-        position.turns().for_each(|turn| turns.push(turn));
-        let request = |&turn: &Turn| self.request(&position.after(turn));
-        ffi::probe_many(turns, request, |&turn, found| {
-            let child = match found {
-                Some((stored, _)) => Some(stored),
-                None => child(&position.after(turn))?,
-            };
-            rated.push(Rated::new(turn, child, level));
-            Ok(())
-        })
     }
 }

@@ -1,7 +1,8 @@
 //! The values of all the turns of a position, in order.
 
 use crate::{
-    Answer, Database, Error, Position, Turn, Value, database::best_of_turns, merit::best_merit,
+    Answer, Database, Error, Position, Turn, Value, children::Children, database::best_of_turns,
+    groups::sorted_groups, merit::best_merit,
 };
 
 /// Every legal turn of a position with its value, from [`Database::rank`].
@@ -42,9 +43,6 @@ impl Ranking {
     }
 }
 
-/// Room for the turns of a flying ending.
-const USUAL_TURNS: usize = 96;
-
 impl Database {
     /// Values every legal turn, and finds the best ones.
     ///
@@ -69,13 +67,10 @@ impl Database {
                 .map(i32::from),
         };
 
-        let (mut turns, mut rated) =
-            (Vec::with_capacity(USUAL_TURNS), Vec::with_capacity(USUAL_TURNS));
-        self.rate_turns(position, level, (&mut turns, &mut rated), |child| {
-            Ok(self.settled(child)?.known())
-        })?;
-        rated.sort_unstable();
-        let (top, last) = (rated.last(), rated.first());
+        let mut children = Children::new();
+        children.look_up(self, position, |child| Ok(self.settled(child)?.known()))?;
+        let groups = sorted_groups(&children, level);
+        let [top, last] = [groups.last(), groups.first()].map(|group| Some(group?.rated));
         let top_value = top.and_then(|top| top.value(position, win).known());
         let missing = last.and_then(|last| last.value(position, win).missing());
         let proven = best_of_turns(top_value, missing);
@@ -89,12 +84,13 @@ impl Database {
             (proven, None) => (proven.expect("a pending removal has a stone to remove"), None),
         };
         let best = best.filter(|_| best == top_merit);
-        let turns = rated.iter().rev().map(|rated| RankedTurn {
-            turn: rated.turn(),
-            value: rated.value(position, win),
-            best: Some(rated.merit()) == best,
-        });
-        Ok(Ranking { value, turns: turns.collect() })
+        let mut turns = Vec::with_capacity(children.turns.len());
+        for group in groups.iter().rev() {
+            let (value, best) =
+                (group.rated.value(position, win), Some(group.rated.merit()) == best);
+            group.list(&children, &mut turns, move |turn| RankedTurn { turn, value, best });
+        }
+        Ok(Ranking { value, turns })
     }
 
     fn check_against_turns(

@@ -1,6 +1,6 @@
 //! The rules: which turns are legal, what they do, and when the game ends.
 
-use std::iter::FusedIterator;
+use std::{iter::FusedIterator, mem};
 
 use crate::{
     Error, Outcome, Position, Square, Turn,
@@ -193,6 +193,37 @@ fn take_lowest(mask: &mut u32) -> u8 {
     lowest
 }
 
+impl Turns {
+    #[inline(always)]
+    fn take_next_source(&mut self) {
+        self.from = take_lowest(&mut self.sources);
+        let targets = self.position.targets(1 << self.from);
+        self.mill_targets = targets & self.position.mill_targets(1 << self.from);
+        self.quiet_targets = targets ^ self.mill_targets;
+    }
+
+    /// Appends the turns that remove a stone to `removing`, and the others to `quiet`, with
+    /// placements after moves.
+    #[inline]
+    pub(crate) fn split(mut self, quiet: &mut Vec<Turn>, removing: &mut Vec<Turn>) {
+        loop {
+            // With no source left, the iterator ends after the turns of this one.
+            let sources = mem::take(&mut self.sources);
+            removing.extend(&mut self);
+            if sources == 0 {
+                return;
+            }
+            self.sources = sources;
+            self.take_next_source();
+            let (from, mut targets) = (self.from, mem::take(&mut self.quiet_targets));
+            quiet.extend(
+                (0..targets.count_ones())
+                    .map(|_| Turn::from_bits(from, take_lowest(&mut targets), NOWHERE)),
+            );
+        }
+    }
+}
+
 impl Iterator for Turns {
     type Item = Turn;
 
@@ -209,10 +240,7 @@ impl Iterator for Turns {
                 self.to = take_lowest(&mut self.mill_targets);
                 self.removals = self.removable;
             } else if self.sources != 0 {
-                self.from = take_lowest(&mut self.sources);
-                let targets = self.position.targets(1 << self.from);
-                self.mill_targets = targets & self.position.mill_targets(1 << self.from);
-                self.quiet_targets = targets ^ self.mill_targets;
+                self.take_next_source();
             } else {
                 return None;
             }

@@ -12,8 +12,10 @@ use crate::{
 ///
 /// It is written `a1`, `a1-a4`, `a1xg7` or `a1-a4xg7`. When only the removal is left, it is `xg7`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Turn(
-    /// Three bit numbers of five bits each. From the top: from, to and removal.
+    /// Three bit numbers of five bits each. From the top: from, to and removal. The reader
+    /// takes its steps in this form.
     u16,
 );
 

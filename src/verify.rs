@@ -11,7 +11,8 @@ use std::{
 };
 
 use crate::{
-    Answer, Database, Error, ErrorKind, Outcome, Position, Sector, Turn,
+    Answer, Database, Error, ErrorKind, Outcome, Position, Sector,
+    children::Children,
     database::best_of_turns,
     ffi::{self, Lookup, Stored},
     merit::{Rated, best_merit},
@@ -122,7 +123,7 @@ impl Check<'_> {
         let (next, unproven) = (AtomicU32::new(entries.start), AtomicU32::new(0));
         let errors = Mutex::new(Vec::new());
         let work = || {
-            let (mut turns, mut rated) = (Vec::new(), Vec::new());
+            let (mut children, mut rated) = (Children::new(), Vec::new());
             loop {
                 let first = next.fetch_add(SHARE, Relaxed);
                 let share = first..entries.end.min(first + SHARE);
@@ -130,7 +131,7 @@ impl Check<'_> {
                     return;
                 }
                 let counts = share.clone().map(|number| {
-                    self.entry(number, (&mut turns, &mut rated)).map(|proven| u32::from(!proven))
+                    self.entry(number, (&mut children, &mut rated)).map(|proven| u32::from(!proven))
                 });
                 match counts.sum() {
                     Ok(count) => _ = unproven.fetch_add(count, Relaxed),
@@ -164,7 +165,7 @@ impl Check<'_> {
     fn entry(
         &self,
         number: u32,
-        (turns, rated): (&mut Vec<Turn>, &mut Vec<Rated>),
+        (children, rated): (&mut Children, &mut Vec<Rated>),
     ) -> Result<bool, Error> {
         let store = &self.database.store;
         let position = self.index.position(number).expect("the range is within the sector");
@@ -186,8 +187,10 @@ impl Check<'_> {
             true => Ok(child.outcome().map(|outcome| Stored::finished(child.variant(), outcome))),
             false => Ok(self.database.settled(child).ok().and_then(Answer::known)),
         };
+        children.look_up(self.database, &position, child)?;
+        let turns = children.turns.iter().zip(&children.entries);
         rated.clear();
-        self.database.rate_turns(&position, Some(self.level), (turns, rated), child)?;
+        rated.extend(turns.map(|(&turn, &entry)| Rated::new(turn, entry, Some(self.level))));
         self.against_turns(&position, store.entry(self.slot, &position)?, rated)
     }
 

@@ -9,7 +9,7 @@ use malom_testkit::sector;
 use memmap2::Mmap;
 
 use crate::{
-    batches, distances,
+    batches, bounds, distances,
     inputs::states,
     meter::{Meter, RandomReads},
     prober,
@@ -51,6 +51,7 @@ fn warm(meter: &mut Meter, folder: &Path, file: &Path, name: &str) {
     meter.case(&format!("{name}, mapped, batch"), &baseline, COUNT, || {
         batches(&in_memory, &states, &mut verdicts)
     });
+    bounds::instructions(meter, &baseline, name, &in_memory, &states);
     meter.case(&format!("{name}, safe"), &baseline, FEW, || distances(&on_disk, &states[..FEW]));
 }
 

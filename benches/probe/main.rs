@@ -1,10 +1,11 @@
 //! What a warm probe costs, as a multiple of one random read. docs/performance.md has the results.
 
+mod bounds;
 mod inputs;
 mod large;
 mod meter;
 
-use std::{hint::black_box, thread};
+use std::{fs, hint::black_box, thread};
 
 use malom_db::{
     Database, Options,
@@ -109,6 +110,16 @@ fn other_probes(meter: &mut Meter, baseline: &RandomReads<'_>, folder: &Folder) 
     }
 }
 
+fn what_bounds_them(meter: &mut Meter, baseline: &RandomReads<'_>, folder: &Folder) {
+    let plain = prober(&Database::open(folder.path()).unwrap());
+    bounds::states(meter, baseline, &states(THREE_THREE, COUNT));
+    for (name, sectors) in [("3v3", THREE_THREE), ("3v4 and 4v3", THREE_FOUR)] {
+        let file = |sector| fs::read(folder.path().join(format!("{sector}.sec2"))).unwrap();
+        bounds::memory(meter, baseline, name, &Vec::from_iter(sectors.iter().flat_map(file)));
+        bounds::instructions(meter, baseline, name, &plain, &states(sectors, COUNT));
+    }
+}
+
 fn main() {
     let (mut meter, folder) = (Meter::new(), inputs::endings());
     let baseline = RandomReads::new(ASSET_3V3, COUNT);
@@ -117,6 +128,7 @@ fn main() {
         search_probes(&mut meter, &baseline, path, &database);
     }
     other_probes(&mut meter, &baseline, &folder);
+    what_bounds_them(&mut meter, &baseline, &folder);
     if let Some(generated) = std::env::var_os("MALOM_GENERATED") {
         large::measure(&mut meter, generated.as_ref());
     }

@@ -21,13 +21,24 @@ impl<'a> RandomReads<'a> {
         RandomReads { buffer, offsets: (0..count).map(|_| 3 * rng.u32(..entries)).collect() }
     }
 
+    fn read(&self, offset: u32) -> u64 {
+        let bytes = &self.buffer[offset as usize..][..3];
+        u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]).into()
+    }
+
+    pub fn overlapped(&self) -> u64 {
+        black_box(&self.offsets).iter().map(|&offset| self.read(offset)).sum()
+    }
+
+    /// Each read waits for the one before it.
+    pub fn in_turn(&self) -> u64 {
+        let zero = black_box(0);
+        self.offsets.iter().fold(0, |last, &offset| self.read(offset + (last as u32 & zero)))
+    }
+
     pub fn nanoseconds_each(&self) -> f64 {
         let start = Instant::now();
-        let read = |&offset: &u32| {
-            let bytes = &self.buffer[offset as usize..][..3];
-            u64::from(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]))
-        };
-        black_box(black_box(&self.offsets).iter().map(read).sum::<u64>());
+        black_box(self.overlapped());
         start.elapsed().as_secs_f64() * 1e9 / self.offsets.len() as f64
     }
 }

@@ -3,9 +3,9 @@
 use std::{mem::MaybeUninit, ptr};
 
 use super::{Reader, Stored, sys};
+use crate::{Position, Turn};
 
-/// Enough for the turns of nearly any position, and little enough for the first cache.
-const BATCH: usize = 128;
+const BATCH: usize = sys::MALOM_MAX_BATCH as usize;
 
 /// A reader, and the mover's and the opponent's mask.
 pub(crate) type Request<'a> = (&'a Reader, [u32; 2]);
@@ -45,4 +45,32 @@ pub(crate) fn probe_many<'a, T, E>(
         }
     }
     Ok(())
+}
+
+impl Reader {
+    /// Appends the entry after each of the position's legal `steps`, or nothing if any lookup fails.
+    /// They must remove no stone, and all lead to this reader's sector.
+    #[inline]
+    pub(crate) fn probe_steps(
+        &self,
+        position: &Position,
+        steps: &[Turn],
+        entries: &mut Vec<Stored>,
+    ) -> bool {
+        let board = sys::malom_board { mover: position.opponent, opponent: position.mover };
+        let count = steps.len();
+        entries.reserve(count);
+        let room = entries.spare_capacity_mut().as_mut_ptr().cast();
+        // SAFETY: `Turn` and `Stored` have the layouts of a step and an entry, and there is room for
+        // `count`. When the call succeeds it has written them all. No board or step leads it outside
+        // what `raw` keeps alive.
+        unsafe {
+            let found = count <= BATCH
+                && sys::malom_probe_steps(&self.raw, board, steps.as_ptr().cast(), count, room);
+            if found {
+                entries.set_len(entries.len() + count);
+            }
+            found
+        }
+    }
 }

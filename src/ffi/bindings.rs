@@ -121,6 +121,7 @@ pub struct malom_request {
 }
 pub const MALOM_SYMMETRIES: _bindgen_ty_2 = 16;
 pub const MALOM_MAX_SUCCESSORS: _bindgen_ty_2 = 4;
+pub const MALOM_MAX_BATCH: _bindgen_ty_2 = 128;
 pub const MALOM_MAX_ESCAPES: _bindgen_ty_2 = 16777216;
 pub const MALOM_SECVAL_CELLS: _bindgen_ty_2 = 28561;
 pub type _bindgen_ty_2 = u32;
@@ -189,6 +190,15 @@ unsafe extern "C" {
         count: usize,
         entries: *mut malom_entry,
     );
+}
+unsafe extern "C" {
+    pub fn malom_probe_steps(
+        sector: *const malom_sector,
+        board: malom_board,
+        steps: *const u16,
+        count: usize,
+        entries: *mut malom_entry,
+    ) -> bool;
 }
 unsafe extern "C" {
     pub fn malom_secval_parse(

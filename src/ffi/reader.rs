@@ -5,7 +5,7 @@ use std::{mem::MaybeUninit, ptr, slice, sync::Arc};
 use libc::c_void;
 
 use super::{Fault, Index, game, sys};
-use crate::{Outcome, Value, Variant};
+use crate::{Outcome, Value, Variant, sector::Counts};
 
 /// A whole file, wherever it lives.
 pub(crate) type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
@@ -15,7 +15,8 @@ pub(crate) type ReadAt<'a> = &'a mut dyn FnMut(u64, &mut [u8]) -> bool;
 
 /// An entry after its redirect and escape, in the layout of `malom_entry`. One word stays in a
 /// register, where a struct was spilled in pieces and stalled the next load.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
 pub(crate) struct Stored(u64);
 
 impl Stored {
@@ -25,12 +26,25 @@ impl Stored {
         Stored(grade << 48 | grade << 32)
     }
 
+    /// Stands in a list of entries for one of a sector that is missing. It equals no real entry.
+    pub(crate) fn missing(counts: Counts) -> Stored {
+        Stored((sys::MALOM_FAILED as u64) << 48 | counts.key() as u64)
+    }
+
+    /// The entry, unless it is from [`Stored::missing`].
+    #[inline]
+    pub(crate) fn present(self) -> Option<Stored> {
+        (self.grade() != sys::MALOM_FAILED).then_some(self)
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     #[inline]
     pub(super) fn checked(entry: sys::malom_entry) -> Result<Stored, Fault> {
-        match Stored(entry) {
-            failed if failed.grade() == sys::MALOM_FAILED => Err(Fault::of_entry(entry as u8)),
-            stored => Ok(stored),
-        }
+        Stored(entry).present().ok_or_else(|| Fault::of_entry(entry as u8))
     }
 
     #[inline]

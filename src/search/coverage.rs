@@ -3,13 +3,14 @@
 use super::Rules;
 use crate::{Color, Database, Sector, Variant, sector::Counts, store::SlotNumber};
 
-/// What is known about one set of counts.
+/// What is known about one set of counts. From the bottom, it has 16 bits each for
+/// [`Cell::REMOVAL`], for the slot with White to move, and for that with Black to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Cell(u32);
+pub(super) struct Cell(u64);
 
 impl Cell {
-    /// Set where a pending removal may have an answer. Slot numbers stay below this bit.
-    const REMOVAL: u32 = 1 << 15;
+    /// Set where a pending removal may have an answer.
+    const REMOVAL: u64 = 0xffff;
 
     #[inline]
     pub(super) fn is_empty(self) -> bool {
@@ -20,30 +21,40 @@ impl Cell {
     /// them apart here spares their other states a branch.
     #[inline]
     pub(super) fn may_answer(self, pending_removals: [u8; 2]) -> bool {
-        let removal = u32::from(u16::from_le_bytes(pending_removals)) << 15;
-        self.0 & (!Cell::REMOVAL | removal | removal >> 8) != 0
+        self.0 + u64::from(u16::from_le_bytes(pending_removals)) > Cell::REMOVAL
     }
 
     /// The slot for the side to move, which is 0 or 1. It may be the number of none.
     #[inline]
     pub(super) fn slot(self, side: usize) -> SlotNumber {
-        SlotNumber((self.0 >> (16 * side) & (Cell::REMOVAL - 1)) as u16)
+        SlotNumber((self.0 >> Cell::slot_shift(side)) as u16)
+    }
+
+    #[inline]
+    fn slot_shift(side: usize) -> usize {
+        16 + 16 * side
     }
 }
 
 pub(super) struct Coverage {
     /// Nearly all zeros, which take up no memory until they are written.
-    cells: Box<[u32; 1 << 16]>,
+    cells: Box<[u64; 1 << 16]>,
     /// The sectors in use, by rising number of stones.
     pub(super) sectors: Vec<Sector>,
     pub(super) most_stones: u8,
 }
 
-/// Each pair is `[white, black]`. Counts of 16 or more collide with others, so they must be
-/// refused after a hit.
+/// The four counts as one word. Each pair is `[white, black]`.
+#[inline]
+pub(super) fn packed(on_board: [u8; 2], in_hand: [u8; 2]) -> u32 {
+    u32::from(u16::from_le_bytes(on_board)) | u32::from(u16::from_le_bytes(in_hand)) << 16
+}
+
+/// Counts of 16 or more collide with others, so they must be refused after a hit.
 #[inline]
 fn key(on_board: [u8; 2], in_hand: [u8; 2]) -> usize {
-    usize::from(u16::from_le_bytes(on_board) | u16::from_le_bytes(in_hand) << 4)
+    let counts = packed(on_board, in_hand);
+    usize::from((counts | counts >> 12) as u16)
 }
 
 fn stones_in(counts: Counts) -> u8 {
@@ -89,7 +100,8 @@ impl Coverage {
             if self.cell(on_board, in_hand).slot(mover as usize) == SlotNumber::NONE
                 && (black_places_last || !rules.white_moves_first_after_placing)
             {
-                self.cells[key(on_board, in_hand)] |= u32::from(slot.0) << (16 * mover as u32);
+                self.cells[key(on_board, in_hand)] |=
+                    u64::from(slot.0) << Cell::slot_shift(mover as usize);
                 let mut before_removal = on_board;
                 before_removal[mover as usize] += 1;
                 self.cells[key(before_removal, in_hand)] |= Cell::REMOVAL;

@@ -46,16 +46,16 @@ impl Prober {
         ))
     }
 
-    /// One that reads 3v3 from a flat table, with one read and no index.
+    /// One that reads 3v3 from a table of its own, several times faster.
     ///
-    /// The table takes 4 MiB, and a probe of every board to build, so make it once and clone the prober. If
-    /// 3v3 is not covered, is damaged or does not fit in memory, nothing changes.
+    /// The table takes 420 KiB, and a probe of every entry to build, so make it once and clone the
+    /// prober. If 3v3 is not covered, is damaged or does not fit in memory, nothing changes.
     #[must_use]
     pub fn with_3v3_table(&self) -> Prober {
         let with_table = |scope: &Scope| {
             let store = &scope.database.store;
             let slot = store.slot_at(scope.coverage.cell([3, 3], [0, 0]).slot(0))?;
-            let table = FlyingTable::new(store.in_memory(slot).ok()?)?;
+            let table = FlyingTable::new(store.in_memory(slot).ok()?);
             Some(Prober::over(Scope::new(
                 &scope.database,
                 &scope.rules,
@@ -121,8 +121,10 @@ impl Prober {
     #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
         let scope = self.scope.as_deref()?;
-        let cell = scope.cell(state)?;
-        scope.tabled(state).or_else(|| scope.verdict(state, cell))
+        match scope.tabled(state) {
+            None => scope.verdict(state, scope.cell(state)?),
+            tabled => tabled,
+        }
     }
 
     /// Appends the result of [`Prober::probe_distance`] for each state, in the manner of

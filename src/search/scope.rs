@@ -1,10 +1,10 @@
 //! How a prober gets from a state to a verdict: the inlined usual case, and all the others.
 
-use std::{hint::select_unpredictable, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     MillState, Rules, Verdict,
-    coverage::{Cell, Coverage},
+    coverage::{Cell, Coverage, packed},
     flying::FlyingTable,
     limit::MoveLimit,
     state,
@@ -22,6 +22,10 @@ pub(super) struct Scope {
     placing_allowed: bool,
     pub(super) stone_limit: u8,
     pub(super) flying: Option<Arc<FlyingTable>>,
+    /// With a table, the [`packed`] counts of 3v3. Without one, counts that no position has.
+    tabled_counts: u32,
+    /// The table is right for the clocks below this one.
+    tabled_clocks: u32,
     pub(super) limit: MoveLimit,
     pub(super) rules: Rules,
 }
@@ -33,14 +37,17 @@ impl Scope {
         stone_limit: u8,
         flying: Option<Arc<FlyingTable>>,
     ) -> Scope {
+        let limit = MoveLimit::of(rules);
         Scope {
             coverage: Coverage::new(database, rules, stone_limit),
             database: database.clone(),
             variant: rules.variant(),
             placing_allowed: rules.objection().is_none(),
             stone_limit,
+            tabled_counts: if flying.is_some() { packed([3, 3], [0, 0]) } else { u32::MAX },
+            tabled_clocks: limit.tightest.saturating_sub(FlyingTable::MOST_PLIES),
             flying,
-            limit: MoveLimit::of(rules),
+            limit,
             rules: rules.clone(),
         }
     }
@@ -53,11 +60,12 @@ impl Scope {
 
     #[inline(always)]
     pub(super) fn tabled(&self, state: &impl MillState) -> Option<Verdict> {
-        let table = self.flying.as_deref()?;
-        let end = u32::from(state.ply_since_capture()) + FlyingTable::MOST_PLIES;
-        if end >= self.limit.tightest || (state.on_board(), state.in_hand()) != ([3, 3], [0, 0]) {
+        if packed(state.on_board(), state.in_hand()) != self.tabled_counts
+            || u32::from(state.ply_since_capture()) >= self.tabled_clocks
+        {
             return None;
         }
+        let table = self.flying.as_deref()?;
         let [mover, opponent] = self.masks(state)?;
         table.get(mover, opponent)
     }
@@ -80,20 +88,21 @@ impl Scope {
     #[inline(always)]
     fn masks(&self, state: &impl MillState) -> Option<[u32; 2]> {
         let (side, [white, black]) = (state.side_to_move() as u8, state.stones());
-        if u16::from(side >> 1) | u16::from_le_bytes(state.pending_removals()) != 0
+        if side > 1
+            || state.pending_removals() != [0; 2]
             || state.variant().is_some_and(|variant| variant != self.variant)
         {
             return None;
         }
-        let mover = select_unpredictable(side == 0, white, black);
-        Some([mover, white ^ black ^ mover])
+        let both = (u64::from(black) << 32 | u64::from(white)).rotate_left(32 * u32::from(side));
+        Some([both as u32, (both >> 32) as u32])
     }
 
     /// The lookup that answers a state, if it takes just one and its sector is in memory.
     #[inline(always)]
     pub(super) fn request(&self, state: &impl MillState, cell: Cell) -> Option<Request<'_>> {
-        let counts = u16::from_le_bytes(state.on_board()) | u16::from_le_bytes(state.in_hand());
-        let masks = self.masks(state).filter(|_| counts & 0xf0f0 == 0)?;
+        let counts = packed(state.on_board(), state.in_hand());
+        let masks = self.masks(state).filter(|_| counts & 0xf0f0_f0f0 == 0)?;
         let slot = self.database.store.slot_at(cell.slot(state.side_to_move() as usize))?;
         Some((slot.sound_reader()?, masks))
     }

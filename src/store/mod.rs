@@ -19,7 +19,7 @@ use std::{
 
 use once_cell::sync::OnceCell;
 
-pub(crate) use self::{buffer::Buffer, catalog::Catalog, mapping::MayMap};
+pub(crate) use self::{catalog::Catalog, mapping::MayMap};
 use self::{catalog::Origin, files::FilePool, on_disk::OnDisk, secval::Secval};
 use crate::{
     Error, ErrorKind, Options, Position, Sector, Variant,

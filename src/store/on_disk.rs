@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Buffer,
+    buffer::Buffer,
     files::{FilePool, Stamp},
     foreign,
 };

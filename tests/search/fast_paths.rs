@@ -1,8 +1,10 @@
 //! Each fast path against the plain one, which is what reads a sector that stays on disk.
 
+use std::collections::{BTreeMap, HashSet};
+
 use fastrand::Rng;
 use malom_db::{
-    Database, Options, Position, Sector, Setup, raw,
+    Database, Options, Position, Sector, Setup, Variant, raw,
     search::{Prober, Rules, Wdl},
     tgf,
 };
@@ -39,6 +41,12 @@ fn the_table_leaves_a_damaged_entry_to_be_reported() {
     assert_eq!((prober.probe(&position(WON)), prober.damage().len()), (None, 1));
 }
 
+/// A grade and a key2, of every kind that is decoded in its own way.
+fn random_entry(variant: Variant, level: i32, rng: &mut Rng) -> (i32, i32) {
+    let win = variant.win_grade();
+    [(win, 5), (-win, 0), (-win, 9000), (level, 3), (-3, -7), (4, 2)][rng.usize(..6)]
+}
+
 /// Sectors for each form of the index and each width of key, partly filled with random entries.
 fn made_up_database(rng: &mut Rng) -> (Folder, Vec<Position>) {
     let (folder, mut positions) = (Folder::empty(), Vec::new());
@@ -51,12 +59,9 @@ fn made_up_database(rng: &mut Rng) -> (Folder, Vec<Position>) {
         folder.write(&format!("{variant}.secval"), secval(variant, &rows));
         for (sector, level) in rows {
             let mut file = SectorFile::new(sector).with_redirects();
-            let mut entries = std::collections::HashSet::new();
+            let mut entries = HashSet::new();
             for board in (0..400).map(|_| random_position(sector, rng)).collect::<Vec<_>>() {
-                let win = variant.win_grade();
-                let (grade, key2) =
-                    [(win, 5), (-win, 0), (-win, 9000), (level, 3), (-3, -7), (4, 2)]
-                        [rng.usize(..6)];
+                let (grade, key2) = random_entry(variant, level, rng);
                 if entries.insert(file.index().locate(&board).unwrap().entry) {
                     file.set_position(&board, grade - level, key2);
                 }
@@ -103,6 +108,55 @@ fn single_and_batched_probes_agree_with_the_plain_method() {
                 .map(|at| prober.probe_distance(at))
                 .eq(expected_verdicts.iter().copied())
         );
+    }
+}
+
+/// The parents' own sectors are left out, since made-up entries would contradict them.
+#[test]
+fn rankings_agree_with_the_plain_method() {
+    let mut rng = Rng::with_seed(3);
+    // Flying, the other form of the index, 66 turns, moves beside placements, and the wider key.
+    for name in ["std_3_2_0_4", "std_1_7_2_0", "lask_2_0_1_3", "lask_2_2_5_4", "mora_2_1_3_9"] {
+        let parents = Vec::from_iter((0..150).map(|_| random_position(sector(name), &mut rng)));
+        let (variant, mut files) = (parents[0].variant(), BTreeMap::new());
+        for parent in &parents {
+            for child in parent.turns().map(|turn| parent.play(turn).unwrap()) {
+                let Some(sector) = child.sector() else { continue };
+                let file = files
+                    .entry(sector)
+                    .or_insert_with(|| (SectorFile::new(sector).with_redirects(), HashSet::new()));
+                if file.1.insert(file.0.index().locate(&child).unwrap().entry) {
+                    let (grade, key2) = random_entry(variant, 0, &mut rng);
+                    file.0.set_position(&child, grade, key2 + key2.signum() * rng.i32(0..9));
+                }
+            }
+        }
+        let folder = Folder::empty();
+        let rows = Vec::from_iter(files.keys().map(|&sector| (sector, 0)));
+        folder.write(&format!("{variant}.secval"), secval(variant, &rows));
+        files.values().for_each(|(file, _)| _ = folder.add(file));
+
+        let plain = Options::new().memory_limit(0).portable(true).open(folder.path()).unwrap();
+        let fast = [false, true].map(|it| Options::new().portable(it).open(folder.path()).unwrap());
+        for parent in &parents {
+            let expected = plain.rank(parent).unwrap();
+            assert!(
+                fast.iter().all(|database| database.rank(parent).unwrap() == expected),
+                "{parent}"
+            );
+            let values =
+                Vec::from_iter(expected.turns().iter().map(|it| it.value.known().unwrap()));
+            assert!(values.is_sorted_by(|one, next| one >= next), "{parent}");
+            let mut unlisted: HashSet<_> = parent.turns().collect();
+            for (ranked, value) in expected.turns().iter().zip(values) {
+                let child =
+                    plain.probe(&parent.play(ranked.turn).unwrap()).unwrap().known().unwrap();
+                let due = (-child.grade(), child.plies().map(|plies| plies + 1));
+                assert_eq!((value.grade(), value.plies()), due, "{parent}: {}", ranked.turn);
+                assert!(unlisted.remove(&ranked.turn));
+            }
+            assert!(unlisted.is_empty(), "{parent}");
+        }
     }
 }
 
