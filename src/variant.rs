@@ -50,6 +50,19 @@ impl Variant {
         board::neighbours(self, mask & board::ALL_SQUARES)
     }
 
+    /// The squares, empty or not, that lie in a line whose other two squares are in `stones`.
+    ///
+    /// ```
+    /// use malom_db::{Square, Variant};
+    ///
+    /// let [a7, d7, g7] = ["a7", "d7", "g7"].map(|name| name.parse::<Square>().unwrap().mask());
+    /// assert_eq!(Variant::Standard.mill_points(a7 | g7), d7);
+    /// ```
+    #[inline]
+    pub const fn mill_points(self, stones: u32) -> u32 {
+        board::mill_points(self, stones & board::ALL_SQUARES)
+    }
+
     pub(crate) const fn prefix(self) -> &'static str {
         match self {
             Variant::Standard => "std",
