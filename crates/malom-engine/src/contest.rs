@@ -6,7 +6,9 @@ use malom_db::{
     search::{Prober, RootTurn, Rules, Verdict, Wdl},
 };
 
-use crate::{AlphaBeta, Game, MatchError, NoProbe, Player};
+use crate::{
+    Game, MatchError, MctsSettings, MctsStatistics, Player, Score, score::Results, seat::Seat,
+};
 
 /// One player's results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,6 +22,18 @@ pub struct Tally {
     pub losses: u32,
     /// Turns that certainly worsened the outcome that the database gives under the match's rules.
     pub blunders: u64,
+    /// The work of its tree search, if it has one.
+    pub mcts: Option<MctsStatistics>,
+}
+
+/// The result of a match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standings {
+    /// The first and the second player's results.
+    pub tallies: [Tally; 2],
+    /// The first player's score, with its confidence interval.
+    pub score: Score,
 }
 
 /// The settings of a match.
@@ -33,10 +47,12 @@ pub struct Match {
     pub from: Sector,
     /// The number of games. The default is 100.
     pub games: u32,
-    /// The same seed gives the same games. The default is 0.
+    /// The same seed gives the same games, unless a search has a budget of time. The default is 0.
     pub seed: u64,
-    /// The searchers' depth. The default is 4.
-    pub depth: u8,
+    /// Each player's depth, if it is alpha-beta. The default is 4.
+    pub depth: [u8; 2],
+    /// Each player's settings, if it is a tree search.
+    pub mcts: [MctsSettings; 2],
     /// By default the variant's, with draws after 100 plies and at a third repetition.
     pub rules: Rules,
 }
@@ -46,27 +62,30 @@ impl Match {
     pub fn new(players: [Player; 2], from: Sector) -> Match {
         let mut rules = Rules::of(from.variant());
         (rules.n_move_rule, rules.threefold_repetition_rule) = (100, true);
-        Match { players, from, games: 100, seed: 0, depth: 4, rules }
+        Match { players, from, games: 100, seed: 0, depth: [4; 2], mcts: Default::default(), rules }
     }
 
-    /// Plays it, and returns the first and the second player's results.
+    /// Plays it.
     ///
     /// # Errors
     ///
-    /// If a file is bad, the rules have no move limit, or the perfect player lacks a sector.
-    pub fn play(&self, database: &Database) -> Result<[Tally; 2], MatchError> {
+    /// If a file or a setting is bad, the rules have no move limit, or the perfect player lacks a sector.
+    pub fn play(&self, database: &Database) -> Result<Standings, MatchError> {
+        if self.games == 0 {
+            return Err(MatchError::NoGames);
+        }
         if self.rules.n_move_rule == 0 {
             return Err(MatchError::NoMoveLimit);
         }
         let prober = Prober::new(database, &self.rules);
         let mut board = Board {
             settings: self,
-            plain: AlphaBeta::new(NoProbe, &self.rules),
-            probing: AlphaBeta::new(prober.clone(), &self.rules),
+            seats: [Seat::new(self, 0, &prober)?, Seat::new(self, 1, &prober)?],
             prober,
             database,
             rng: Rng::with_seed(!self.seed),
             tallies: Default::default(),
+            results: Results::default(),
         };
         // The starts have a generator of their own, so that any two players get the same ones.
         let mut starts = Rng::with_seed(self.seed);
@@ -76,7 +95,9 @@ impl Match {
         {
             board.play_game(start, opener)?;
         }
-        Ok(board.tallies)
+        let tallies = [0, 1]
+            .map(|seat| Tally { mcts: board.seats[seat].statistics(), ..board.tallies[seat] });
+        Ok(Standings { tallies, score: board.results.score() })
     }
 }
 
@@ -101,10 +122,10 @@ struct Board<'a> {
     settings: &'a Match,
     database: &'a Database,
     prober: Prober,
-    plain: AlphaBeta<NoProbe>,
-    probing: AlphaBeta<Prober>,
+    seats: [Seat; 2],
     rng: Rng,
     tallies: [Tally; 2],
+    results: Results,
 }
 
 impl Board<'_> {
@@ -116,8 +137,7 @@ impl Board<'_> {
                 break outcome;
             }
             let ranking = self.prober.rank_after(game.position(), game.recorded());
-            let turn =
-                self.choose(self.settings.players[seat], game.position(), ranking.as_deref());
+            let turn = self.seats[seat].choose(&game, ranking.as_deref(), &mut self.rng)?;
             // An engine plays on past a damaged file, but a measurement must not.
             if let Some(error) = self.prober.damage().pop() {
                 return Err(MatchError::Database(error));
@@ -128,6 +148,7 @@ impl Board<'_> {
             game.play(turn).expect("every player chooses a legal turn");
             seat = 1 - seat;
         };
+        self.results.add(if opener == 0 { outcome } else { -outcome });
         for (seat, outcome) in [(opener, outcome), (1 - opener, -outcome)] {
             let Tally { wins, draws, losses, .. } = &mut self.tallies[seat];
             *match outcome {
@@ -137,29 +158,6 @@ impl Board<'_> {
             } += 1;
         }
         Ok(())
-    }
-
-    fn choose(
-        &mut self,
-        player: Player,
-        position: &Position,
-        ranking: Option<&[RootTurn]>,
-    ) -> Option<Turn> {
-        let best: Vec<Turn> = ranking
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|root| root.best)
-            .map(|root| root.turn)
-            .collect();
-        match player {
-            Player::Random => self.rng.choice(position.turns().collect::<Vec<_>>()),
-            Player::AlphaBeta => self.plain.search(position, self.settings.depth).turn,
-            Player::AlphaBetaWithDatabase if best.is_empty() => {
-                self.probing.search(position, self.settings.depth).turn
-            }
-            Player::Perfect | Player::AlphaBetaWithDatabase => self.rng.choice(best),
-        }
     }
 
     /// Why the perfect player cannot play: the missing sectors among all that may follow.

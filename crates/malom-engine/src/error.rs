@@ -4,7 +4,7 @@ use std::fmt;
 
 use malom_db::{Error, Position, Sector};
 
-use crate::player::NAMES;
+use crate::{MctsError, player::NAMES};
 
 /// Why a match cannot be played.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ use crate::player::NAMES;
 pub enum MatchError {
     /// No player has this name.
     UnknownPlayer(String),
+    /// There are no games, and so no score.
+    NoGames,
     /// The rules have no move limit, so a game might never end.
     NoMoveLimit,
     /// The perfect player needs these sectors.
@@ -20,6 +22,8 @@ pub enum MatchError {
     NoRanking(Position),
     /// A file of the database is bad.
     Database(Error),
+    /// A tree search cannot be made.
+    Mcts(MctsError),
 }
 
 impl fmt::Display for MatchError {
@@ -32,6 +36,7 @@ impl fmt::Display for MatchError {
                     NAMES.map(|(_, name)| name).join(", ")
                 )
             }
+            MatchError::NoGames => write!(f, "games: a match needs at least one"),
             MatchError::NoMoveLimit => write!(f, "move limit: without one, a game might never end"),
             MatchError::NotCovered(sectors) => {
                 let files: Vec<String> =
@@ -43,8 +48,15 @@ impl fmt::Display for MatchError {
                 write!(f, "rules: the database does not describe \"{position}\" under them")
             }
             MatchError::Database(error) => error.fmt(f),
+            MatchError::Mcts(error) => error.fmt(f),
         }
     }
 }
 
 impl std::error::Error for MatchError {}
+
+impl From<MctsError> for MatchError {
+    fn from(error: MctsError) -> MatchError {
+        MatchError::Mcts(error)
+    }
+}

@@ -3,7 +3,7 @@
 use malom_db::{Color, Error, Outcome, Position, Setup, Turn, search::Rules};
 
 /// A game in progress, with the two draw rules as TGF applies them in play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     rules: Rules,
     position: Position,
@@ -18,6 +18,11 @@ impl Game {
     /// A game from that position. Of `rules`, it reads the move limit and the threefold rule.
     pub fn new(start: Position, rules: &Rules) -> Game {
         Game { rules: rules.clone(), position: start, recorded: Vec::new() }
+    }
+
+    /// The rules that it was begun with.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// The current position.

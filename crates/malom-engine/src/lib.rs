@@ -1,4 +1,4 @@
-//! A small searcher that shows how an engine uses `malom-db`, and a runner for matches.
+//! Two small searchers that show how an engine uses `malom-db`, and a runner for matches.
 //!
 //! ```
 //! use malom_db::{Database, search::{Prober, Rules}};
@@ -16,15 +16,22 @@ mod contest;
 mod error;
 mod evaluation;
 mod game;
+mod mcts;
 mod player;
 mod probe;
+mod score;
+mod seat;
 mod table;
 
 pub use crate::{
     alpha_beta::{AlphaBeta, Found},
-    contest::{Match, Tally},
+    contest::{Match, Standings, Tally},
     error::MatchError,
     game::Game,
+    mcts::{
+        Budget, CacheParts, Candidate, Decision, Mcts, MctsError, MctsSettings, MctsStatistics,
+    },
     player::Player,
     probe::{NoProbe, Probe},
+    score::Score,
 };

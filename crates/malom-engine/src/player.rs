@@ -16,13 +16,19 @@ pub enum Player {
     AlphaBeta,
     /// (`ab+db`) The ranking where there is one, and elsewhere [`AlphaBeta`](crate::AlphaBeta) with the probe.
     AlphaBetaWithDatabase,
+    /// (`mcts`) [`Mcts`](crate::Mcts) alone.
+    Mcts,
+    /// (`mcts+db`) [`Mcts`](crate::Mcts) with the probe.
+    MctsWithDatabase,
 }
 
-pub(crate) const NAMES: [(Player, &str); 4] = [
+pub(crate) const NAMES: [(Player, &str); 6] = [
     (Player::Perfect, "perfect"),
     (Player::Random, "random"),
     (Player::AlphaBeta, "ab"),
     (Player::AlphaBetaWithDatabase, "ab+db"),
+    (Player::Mcts, "mcts"),
+    (Player::MctsWithDatabase, "mcts+db"),
 ];
 
 impl fmt::Display for Player {

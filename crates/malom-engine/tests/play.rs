@@ -5,7 +5,7 @@ use malom_db::{
     Color, Database, Outcome, Position, Sector, Variant, raw,
     search::{Prober, Rules},
 };
-use malom_engine::{AlphaBeta, Game, Match, MatchError, NoProbe, Player, Probe};
+use malom_engine::{AlphaBeta, Budget, Game, Match, MatchError, NoProbe, Player, Probe};
 use malom_testkit::{Folder, all_boards, position, random_position, reference, sector};
 
 fn match_rules() -> Rules {
@@ -139,29 +139,29 @@ fn a_match_is_repeatable_fair_and_counts_blunders() {
     let database = Database::embedded();
     let mut settings =
         Match::new([Player::AlphaBetaWithDatabase, Player::AlphaBeta], Sector::STANDARD_3V3);
-    settings.depth = 2;
-    let [helped, alone] = settings.play(&database).unwrap();
-    assert_eq!(settings.play(&database).unwrap(), [helped, alone]);
+    settings.depth = [2; 2];
+    let [helped, alone] = settings.play(&database).unwrap().tallies;
+    assert_eq!(settings.play(&database).unwrap().tallies, [helped, alone]);
     assert_eq!((helped.wins + helped.draws + helped.losses, helped.wins), (100, alone.losses));
     assert!(helped.blunders == 0 && alone.blunders > 0 && helped.wins > alone.wins);
     settings.seed = 1;
-    assert_ne!(settings.play(&database).unwrap(), [helped, alone]);
+    assert_ne!(settings.play(&database).unwrap().tallies, [helped, alone]);
 
     settings.players = [Player::Perfect; 2];
-    let [first, second] = settings.play(&database).unwrap();
+    let [first, second] = settings.play(&database).unwrap().tallies;
     assert_eq!((first, first.blunders), (second, 0));
 }
 
 #[test]
 fn every_game_can_be_played_from_the_start() {
-    for &variant in Variant::ALL {
-        let mut settings = Match::new(
-            [Player::AlphaBeta, Player::Random],
-            Position::start(variant).sector().unwrap(),
-        );
-        (settings.games, settings.depth) = (10, 3);
-        let [searcher, _] = settings.play(&Database::embedded()).unwrap();
-        assert!(searcher.wins >= 8, "{variant}: {searcher:?}");
+    let searchers = [Player::AlphaBeta, Player::MctsWithDatabase];
+    for (variant, player) in Variant::ALL.iter().flat_map(|&game| searchers.map(|by| (game, by))) {
+        let mut settings =
+            Match::new([player, Player::Random], Position::start(variant).sector().unwrap());
+        (settings.games, settings.depth) = (10, [3; 2]);
+        settings.mcts[0].budget = Budget::Simulations(300);
+        let [searcher, _] = settings.play(&Database::embedded()).unwrap().tallies;
+        assert!(searcher.wins >= 8, "{variant}, {player}: {searcher:?}");
     }
 }
 
@@ -178,4 +178,6 @@ fn a_match_that_cannot_be_played_says_why() {
 
     settings.rules.n_move_rule = 0;
     assert!(matches!(settings.play(&Database::embedded()), Err(MatchError::NoMoveLimit)));
+    settings.games = 0;
+    assert!(matches!(settings.play(&Database::embedded()), Err(MatchError::NoGames)));
 }

@@ -1,0 +1,119 @@
+//! Simulations a second with each part of the cache, as a ratio to none. docs/engine.md has the
+//! results.
+//!
+//! Arguments such as `simulations=20000`, `rollout=0`, `kib=256` and `rounds=5` replace the
+//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder.
+
+use std::{env, error::Error, time::Instant};
+
+use fastrand::Rng;
+use malom_db::{Database, search::Prober};
+use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
+use malom_testkit::{random_position, sector};
+
+const PHASES: [(&str, &str); 4] = [
+    ("opening", "std_2_2_7_7"),
+    ("moving, 7v7", "std_7_7_0_0"),
+    ("moving, 4v4", "std_4_4_0_0"),
+    ("flying, 5v3", "std_5_3_0_0"),
+];
+const CACHES: [&str; 10] = [
+    "turns",
+    "priors",
+    "probes",
+    "transitions",
+    "turns+priors",
+    "priors+probes+transitions",
+    "turns+probes+transitions",
+    "turns+priors+transitions",
+    "turns+priors+probes",
+    "all",
+];
+const GAMES: usize = 6;
+const TURNS: usize = 4;
+
+/// One player's successive roots in a few games, so a cache is as warm as it would be in play.
+fn roots(from: &str, prober: &Prober) -> Result<Vec<Game>, Box<dyn Error>> {
+    let rules = Match::new([Player::Mcts; 2], sector(from)).rules;
+    let (mut player, mut rng) = (Mcts::new(prober, &MctsSettings::default())?, Rng::with_seed(1));
+    let mut roots = Vec::new();
+    while roots.len() < GAMES * TURNS {
+        let mut game = Game::new(random_position(sector(from), &mut rng), &rules);
+        let mut line = Vec::new();
+        while line.len() < 2 * TURNS {
+            let decision = player.search(&game, rng.u64(..))?;
+            let Some(turn) = decision.turn.filter(|_| decision.proven.is_none()) else { break };
+            line.push(game.clone());
+            game.play(turn)?;
+        }
+        if line.len() == 2 * TURNS {
+            roots.extend(line.into_iter().step_by(2));
+        }
+    }
+    Ok(roots)
+}
+
+/// The settings take turns at every root, and each keeps its best time for it.
+fn measure(
+    roots: &[Game],
+    prober: &Prober,
+    settings: &[MctsSettings],
+    rounds: u32,
+) -> Result<Vec<(f64, MctsStatistics)>, Box<dyn Error>> {
+    let mut best = vec![vec![f64::MAX; roots.len()]; settings.len()];
+    let mut work = vec![MctsStatistics::default(); settings.len()];
+    for _ in 0..rounds {
+        for (row, settings) in settings.iter().enumerate() {
+            // A new searcher, since a cache that has seen these very searches would flatter itself.
+            let mut searcher = Mcts::new(prober, settings)?;
+            for (seed, (root, best)) in roots.iter().zip(&mut best[row]).enumerate() {
+                let start = Instant::now();
+                searcher.search(root, seed as u64)?;
+                *best = start.elapsed().as_secs_f64().min(*best);
+            }
+            work[row] = searcher.statistics();
+        }
+    }
+    let rate = |(times, work): (&Vec<f64>, MctsStatistics)| {
+        (work.simulations as f64 / times.iter().sum::<f64>(), work)
+    };
+    Ok(best.iter().zip(work).map(rate).collect())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let (mut base, mut rounds, mut caches) = (MctsSettings::default(), 9, Vec::new());
+    for argument in env::args().skip(1).filter(|argument| argument != "--bench") {
+        match argument.split_once('=') {
+            Some(("simulations", count)) => base.budget = Budget::Simulations(count.parse()?),
+            Some(("rollout", plies)) => base.rollout_plies = plies.parse()?,
+            Some(("kib", size)) => base.cache_kib = size.parse()?,
+            Some(("rounds", count)) => rounds = count.parse()?,
+            _ => caches.push(argument.parse()?),
+        }
+    }
+    if caches.is_empty() {
+        caches = CACHES.iter().map(|parts| parts.parse()).collect::<Result<_, _>>()?;
+    }
+    caches.insert(0, CacheParts::OFF);
+    let with_cache = |parts: &CacheParts| {
+        let mut settings = base.clone();
+        settings.cache = *parts;
+        settings
+    };
+    let settings: Vec<_> = caches.iter().map(with_cache).collect();
+
+    let database = env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), Database::open)?;
+    let prober = Prober::new(&database, &Match::new([Player::Mcts; 2], sector(PHASES[0].1)).rules);
+    // Larger sectors would answer the roots, and leave nothing to time.
+    let prober = prober.with_stone_limit(7);
+    prober.preload()?;
+    for (phase, from) in PHASES {
+        println!("\n{phase:<28}simulations/s  ratio  hits");
+        let rows = measure(&roots(from, &prober)?, &prober, &settings, rounds)?;
+        for (parts, (rate, work)) in caches.iter().zip(&rows) {
+            let hits = 100 * work.cache_hits / (work.cache_hits + work.cache_misses).max(1);
+            println!("{parts:<28}{rate:>13.0}{:>7.2}{hits:>5}%", rate / rows[0].0);
+        }
+    }
+    Ok(())
+}
