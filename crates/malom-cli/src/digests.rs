@@ -10,7 +10,7 @@ use std::{
 use indicatif::{ProgressBar, ProgressIterator};
 use sha2::{Digest, Sha256};
 
-use crate::input::Lines;
+use crate::input::lines::Lines;
 
 /// Some thirty times what all three games need.
 const MOST_LINES: u64 = 150_000;

@@ -1,14 +1,37 @@
 //! `malom generate`.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use clap::Args;
+use indicatif::{DecimalBytes, ProgressBar};
 use malom_gen::{Plan, Progress, Room};
 
-use crate::{
-    Failure,
-    args::{GenerateArgs, sector},
-};
+use crate::{Failure, args::sector};
+
+const HELP: &str = "\
+After an interruption, the same command carries on. RAYON_NUM_THREADS limits the cores used.
+
+Example:
+  malom generate --out malom 5v5";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct GenerateArgs {
+    /// Sectors with empty hands, such as 5v5 or std_5_4_0_0. All that they lead to are solved too
+    #[arg(value_name = "SECTOR", required = true)]
+    sectors: Vec<String>,
+
+    /// The folder to write to. It is made if need be, and no file in it is ever replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Only say what it would take
+    #[arg(long)]
+    dry_run: bool,
+}
 
 pub fn run(arguments: &GenerateArgs) -> Result<(), Failure> {
     let wanted =
@@ -33,8 +56,7 @@ pub fn run(arguments: &GenerateArgs) -> Result<(), Failure> {
         return Ok(());
     }
 
-    let style = ProgressStyle::with_template("{msg:12} {wide_bar} {percent:>3}%, {eta} left")?;
-    let bar = ProgressBar::new(plan.steps()).with_style(style);
+    let bar = ProgressBar::new(plan.steps()).with_style(crate::progress_style());
     let result = plan.run(|progress| match progress {
         Progress::Solving(sector) => bar.set_message(sector.to_string()),
         Progress::Steps(steps) => bar.inc(steps),

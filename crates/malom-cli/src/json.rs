@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use malom_db::{Answer, Error, Outcome, RankedTurn};
+use malom_db::{Answer, Outcome, RankedTurn};
 use serde::Serialize;
 
 use crate::query::Reply;
@@ -28,10 +28,22 @@ struct Move {
 /// `()` is written as `null`.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Verdict {
-    Known { outcome: &'static str, plies: Option<u32>, grade: i32 },
-    NotCovered { outcome: (), missing: [String; 1] },
-    Failed { outcome: (), error: String },
+pub enum Verdict {
+    Known {
+        outcome: &'static str,
+        plies: Option<u32>,
+        grade: i32,
+    },
+    NotCovered {
+        outcome: (),
+        missing: [String; 1],
+    },
+    Failed {
+        outcome: (),
+        error: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<u64>,
+    },
 }
 
 impl From<Answer> for Verdict {
@@ -62,11 +74,12 @@ impl From<&RankedTurn> for Move {
 pub fn write_reply(
     out: &mut impl Write,
     position: &str,
-    reply: &Result<Reply, Error>,
+    reply: &Result<Reply, String>,
+    line: Option<u64>,
 ) -> io::Result<()> {
     let (verdict, ranking) = match reply {
         Ok(reply) => (reply.value.into(), reply.ranking.as_ref()),
-        Err(error) => (Verdict::Failed { outcome: (), error: error.to_string() }, None),
+        Err(error) => (Verdict::Failed { outcome: (), error: error.clone(), line }, None),
     };
     let moves = ranking.map(|ranking| ranking.turns().iter().map(Move::from).collect());
     write_line(out, &Line { position, verdict, moves })

@@ -1,20 +1,30 @@
 //! The `malom` command.
 
 mod args;
+mod boards;
 mod contest;
 mod digests;
+mod export;
 mod generate;
+mod info;
 mod input;
 mod json;
+mod judge;
+mod line;
+mod play;
 mod query;
-mod text;
+mod review;
 mod verify;
+mod view;
 
 use std::{
     fmt::Display,
     io::{self, Write},
     process::ExitCode,
 };
+
+use indicatif::ProgressStyle;
+use malom_db::{Answer, Sector};
 
 use crate::{args::Command, query::Depth};
 
@@ -34,6 +44,12 @@ fn main() -> ExitCode {
     let result = match args::parse() {
         Command::Probe(query) => query::run(&query, Depth::Value, &mut status),
         Command::Moves(query) => query::run(&query, Depth::Turns, &mut status),
+        Command::Line(arguments) => line::run(&arguments, &mut status),
+        Command::Play(arguments) => play::run(&arguments, &mut status),
+        Command::Review(arguments) => review::run(&arguments, &mut status),
+        Command::Info(arguments) => info::run(&arguments, &mut status),
+        Command::Export(arguments) => export::run(&arguments, &mut status),
+        Command::Completions { shell } => args::write_completions(shell),
         Command::Verify(arguments) => verify::run(&arguments, &mut status),
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Match(arguments) => contest::run(&arguments, &mut status),
@@ -52,6 +68,19 @@ fn main() -> ExitCode {
 
 fn exit(status: Status) -> ExitCode {
     ExitCode::from(status as u8)
+}
+
+/// Ends a command that cannot start without that sector.
+fn not_covered(sector: Sector, status: &mut Status) -> Result<(), Failure> {
+    let answer: Answer = Answer::NotCovered(sector);
+    complain(answer);
+    *status = Status::NotCovered;
+    Ok(())
+}
+
+fn progress_style() -> ProgressStyle {
+    ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left")
+        .expect("the template is sound")
 }
 
 fn complain(message: impl Display) {

@@ -3,12 +3,36 @@
 use std::{
     collections::BTreeSet,
     io::{self, Write},
+    path::PathBuf,
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::Args;
+use indicatif::ProgressBar;
 use malom_db::{Answer, Options, Sector, Verified, raw};
 
-use crate::{Failure, Status, args::VerifyArgs, digests::Digests};
+use crate::{Failure, Status, digests::Digests};
+
+const HELP: &str = "\
+Exit status: 0 if nothing is wrong in what could be checked, and otherwise 2.
+
+Example:
+  malom verify --db malom --digests SHA256SUMS";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct VerifyArgs {
+    /// The folder of .sec2 and .secval files
+    #[arg(long, env = "MALOM_DB", value_name = "DIR")]
+    db: PathBuf,
+
+    /// Also check SHA-256 sums, as sha256sum writes them or as lines of name, size and sum
+    #[arg(long, value_name = "FILE")]
+    digests: Option<PathBuf>,
+
+    /// The memory for the sectors in hand. What does not fit is read from disk, far more slowly
+    #[arg(long, value_name = "MIB", default_value_t = 4096)]
+    memory: u32,
+}
 
 pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
     let options = Options::new().memory_limit(u64::from(arguments.memory) << 20);
@@ -25,8 +49,7 @@ pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
 
     let sizes: Vec<u64> =
         files.iter().map(|sector| raw::Index::new(*sector).entries().into()).collect();
-    let style = ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left")?;
-    let bar = ProgressBar::new(sizes.iter().sum()).with_style(style);
+    let bar = ProgressBar::new(sizes.iter().sum()).with_style(crate::progress_style());
     let say = |line: String| bar.suspend(|| writeln!(io::stdout(), "{line}"));
     // A bad .secval is the same fault for each of its sectors.
     let mut faults = BTreeSet::new();

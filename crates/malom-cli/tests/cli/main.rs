@@ -1,11 +1,18 @@
 //! The `malom` command, run as a script would run it.
 
 mod contest;
+mod export;
 mod generate;
+mod info;
 #[cfg(target_os = "linux")]
 mod limits;
+mod line;
+mod play;
 mod query;
+mod review;
+mod typed;
 mod verify;
+mod view;
 
 use std::{
     io::Write,
@@ -14,6 +21,10 @@ use std::{
 
 use serde_json::Value;
 
+/// White wins in 7 plies, by f6-a7 alone.
+const WON: &str = "f6,g7,b2/b4,f2,d2 w";
+const UNCOVERED: &str = "c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w";
+
 struct Run {
     status: i32,
     stdout: String,
@@ -21,6 +32,23 @@ struct Run {
 }
 
 impl Run {
+    #[track_caller]
+    fn says(&self, text: &str) -> &Run {
+        assert!(self.stdout.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn fails_with(&self, status: i32, text: &str) -> &Run {
+        assert!(
+            self.status == status && self.stderr.contains(text),
+            "{}: {}",
+            self.status,
+            self.stderr
+        );
+        self
+    }
+
     fn objects(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

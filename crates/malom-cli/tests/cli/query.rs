@@ -5,10 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use malom_testkit::{Folder, SectorFile, reference, sector};
 use serde_json::{Value, json};
 
-use crate::{finish, malom, run};
-
-const WON: &str = "f6,g7,b2/b4,f2,d2 w";
-const UNCOVERED: &str = "c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w";
+use crate::{UNCOVERED, WON, finish, malom, run};
 
 #[test]
 fn json_follows_the_contract_to_the_letter() {
@@ -59,7 +56,6 @@ fn people_get_words_and_errors_go_to_standard_error() {
     assert!(done.stdout.contains("White wins in 7 plies"), "{}", done.stdout);
     assert!(done.stdout.contains("not covered: needs std_5_5_0_0.sec2"), "{}", done.stdout);
     assert!(done.stderr.starts_with("malom: line 3: position: \"nonsense\""), "{}", done.stderr);
-    assert!(run(&["moves", WON], "").stdout.contains("f6-a7     win in 7 plies  (best)"));
 }
 
 #[test]
@@ -87,39 +83,6 @@ fn the_folder_comes_from_the_flag_or_the_environment() {
 }
 
 #[test]
-fn input_is_read_as_editors_save_it() {
-    let plain = format!("{WON}\n{UNCOVERED}\n");
-    let windows = format!("\u{feff}# two positions\r\n {WON}\r\n\r\n{UNCOVERED}");
-    let expected = run(&["probe", "--json"], plain.clone()).stdout;
-    assert_eq!(expected.lines().count(), 2);
-    let forms: [Vec<u8>; 4] = [
-        plain.replace('\n', "\r").into(),
-        windows.clone().into(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    for form in forms {
-        assert_eq!(run(&["probe", "--json"], form).stdout, expected);
-    }
-}
-
-#[test]
-fn a_bad_line_does_not_disturb_the_next() {
-    let padded = |length: usize| format!("{WON}{}", " ".repeat(length - WON.len())).into_bytes();
-    for (line, cause) in [
-        (padded(4097), "longer than 4096"),
-        ([padded(300_000), b"junk".to_vec()].concat(), "longer than 4096"),
-        (b"a7,\xff\0/a4 w".to_vec(), "White's stones"),
-    ] {
-        let input = [line, b"\r\n".to_vec(), padded(4096)].concat();
-        let objects = run(&["probe", "--json"], input).objects();
-        assert_eq!(objects.len(), 2);
-        assert!(objects[0]["error"].as_str().unwrap().contains(cause), "{}", objects[0]["error"]);
-        assert_eq!(objects[1]["plies"], 7);
-    }
-}
-
-#[test]
 fn a_program_can_wait_for_each_answer() {
     let mut child = malom(&["probe", "--json"]).spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -135,10 +98,39 @@ fn a_program_can_wait_for_each_answer() {
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    let mut child = malom(&["moves"]).spawn().unwrap();
-    drop(child.stdout.take());
-    let done = finish(child, format!("{WON}\n").repeat(1000));
-    assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+    let review = ["review", "--position", WON, "--moves", "f6-a7"];
+    let commands: [&[&str]; 7] = [
+        &["moves"],
+        &["line", WON],
+        &["play"],
+        &review,
+        &["info"],
+        &["export", "3v3"],
+        &["completions", "zsh"],
+    ];
+    for arguments in commands {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let done = finish(
+            malom(arguments).stdout(writer).spawn().unwrap(),
+            format!("{WON}\n").repeat(1000),
+        );
+        assert_eq!((done.status, done.stderr.as_str()), (0, ""), "{arguments:?}");
+    }
+}
+
+#[test]
+fn every_command_has_examples_and_completions() {
+    let help = run(&["--help"], "").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = Vec::from_iter(listed.map_while(|line| line.split_whitespace().next()));
+    assert_eq!(names.len(), 12);
+    let scripts = ["bash", "zsh", "fish", "powershell", "elvish"]
+        .map(|shell| run(&["completions", shell], ""));
+    for name in names.into_iter().filter(|name| *name != "help") {
+        run(&[name, "--help"], "").says(&format!("\n  malom {name} "));
+        scripts.iter().for_each(|script| _ = script.says(name).says("no-board"));
+    }
 }
 
 #[test]

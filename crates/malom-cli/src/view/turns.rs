@@ -1,0 +1,55 @@
+//! A ranking as a table: a section for each outcome, and a row for each value.
+
+use std::io::{self, Write};
+
+use malom_db::{Outcome, RankedTurn, Ranking};
+
+use super::{FAINT, style_of};
+use crate::judge::by_name;
+
+const WIDTH: usize = 80;
+
+pub fn write(out: &mut impl Write, ranking: &Ranking) -> io::Result<()> {
+    let mut turns = ranking.turns().to_vec();
+    // Turns into missing sectors come in no order.
+    turns.sort_by_key(|ranked| ranked.value.missing());
+    let label = |ranked: &RankedTurn| match ranked.value.missing() {
+        Some(sector) => format!("needs {}", sector.file_name()),
+        None => format!("{}{}", ranked.value, if ranked.best { " (best)" } else { "" }),
+    };
+    let indent = 4 + turns.iter().map(|ranked| label(ranked).len()).max().unwrap_or(0);
+    let outcome = |ranked: &RankedTurn| ranked.value.known().map(|value| value.outcome());
+
+    for section in turns.chunk_by(|one, next| outcome(one) == outcome(next)) {
+        let title = match outcome(&section[0]) {
+            Some(Outcome::Win) => "Winning turns",
+            Some(Outcome::Draw) => "Drawing turns",
+            Some(Outcome::Loss) => "Losing turns",
+            None => "Turns that are not covered",
+        };
+        let style = outcome(&section[0]).map_or(FAINT, style_of);
+        writeln!(out, "\n{style}{title} ({}){style:#}", section.len())?;
+        for row in section.chunk_by(|one, next| (one.value, one.best) == (next.value, next.best)) {
+            let style = if row[0].best { style.bold() } else { anstyle::Style::new() };
+            let names = by_name(row.iter().map(|ranked| ranked.turn));
+            let lines = wrapped(names.iter().map(ToString::to_string), WIDTH - indent);
+            for (number, line) in lines.iter().enumerate() {
+                let label =
+                    if number == 0 { format!("  {}", label(&row[0])) } else { String::new() };
+                writeln!(out, "{style}{label:indent$}{line}{style:#}")?;
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn wrapped(words: impl Iterator<Item = String>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut().filter(|line| line.len() + 1 + word.len() <= width) {
+            Some(line) => line.extend([" ", &word]),
+            None => lines.push(word),
+        }
+    }
+    lines
+}

@@ -1,0 +1,136 @@
+//! `malom review`.
+
+use malom_testkit::{Folder, reference};
+use serde_json::json;
+
+use crate::{WON, run};
+
+const TURNS: &str = "f6-g1 b4-g4 b2-a1 g4-b2xa1";
+const FEN: &str = "********/*O*@@O@*/*O****** w m s 3 0 3 0 0 0 -1 -1 -1 -1 0 0 1 ids:nodes";
+
+#[test]
+fn mistakes_are_marked_with_the_better_turns() {
+    let done = run(&["review", "--position", WON, "--moves", TURNS], "");
+    done.says("  1.     f6-g1?      White wins in 9 plies\n");
+    done.says("It slows the win by 2 plies. Better: f6-a7 (win in 7 plies)\n  1...   b4-g4   ");
+    done.says("b2-a1??").says("It turns a win into a loss. Better: g1-a7, g1-d7 (win in 7 plies)");
+    done.says("White: 1 turn changed the outcome, and 1 slowed the win.\nBlack: 0 turns");
+    let objects = run(&["review", "--json", "--position", WON], TURNS).objects();
+    let blunder = json!({
+        "ply": 3, "number": 2, "side": "white", "position": "g7,g1,b2/g4,f2,d2 w 2", "move": "b2-a1",
+        "outcome": "loss", "plies": 2, "grade": -299, "mistake": "blunder", "better": ["g1-a7", "g1-d7"],
+    });
+    assert_eq!((done.status, &objects[2]), (0, &blunder));
+    let mistakes = Vec::from_iter(objects.iter().map(|object| object["mistake"].as_str()));
+    assert_eq!(mistakes, [Some("slower"), None, Some("blunder"), None]);
+}
+
+#[test]
+fn every_way_to_write_a_game_gives_the_same_review() {
+    let expected = run(&["review", "--json", "--position", WON], TURNS).stdout;
+    let exported = format!(
+        "[Event \"A [small] \\\"game]\"]\r\n[Result \"0-1\"]\r\n[Variant \"Nine Men's Morris\"]\r\n\
+         [FEN \"{FEN}\"]\r\n[SetUp \"1\"]\r\n\r\n{{A start (of sorts}}\r\n\
+         1. f6-g1?! (1. f6-a7 {{best)}} (1. g7-d6) b4-d7) 1... b4-g4 $1\r\n\
+         2. b2-a1?? {{over\r\ntwo lines}} g4-b2! {{a mill}}xa1 0-1\r\n"
+    );
+    let forms: [Vec<u8>; 8] = [
+        format!("{WON}\n{TURNS}").into(),
+        format!("# a game\n\"{FEN}\" # its start\n1.f6-g1 b4-g4 2.b2-a1 g4-b2 xa1 *").into(),
+        format!("{WON}\rF6-G1,\u{a0}B4 – G4; b2-a1\rg4-b2 × A1\r½–½").into(),
+        format!("{WON}\n1) f6-g1 b4-g4\n2) b2-a1 g4-b2\n2… xa1 1/2-1/2").into(),
+        format!("[Position \"{WON}\"] 1 \"f6-g1\"\t\"b4-g4\" 2 b2-a1 g4-b2xa1").into(),
+        exported.clone().into(),
+        format!("\u{feff}{exported}").into(),
+        format!("\u{feff}{exported}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    let folder = Folder::empty();
+    for form in forms {
+        folder.write("game.pgn", &form);
+        let done = run(&["review", "--json", folder.path().join("game.pgn").to_str().unwrap()], "");
+        assert_eq!(
+            (done.stderr.as_str(), &done.stdout),
+            ("", &expected),
+            "{}",
+            String::from_utf8_lossy(&form)
+        );
+    }
+}
+
+#[test]
+fn it_says_where_coverage_begins() {
+    let done =
+        run(&["review", "--position", "a7,d7,g1/a4,b6,d6,f2 b"], "31... f2-d2 32. g1-g7xd2 a4-a1");
+    done.says("Not covered, for want of std_3_4_0_0.sec2:\n  31...  f2-d2\n");
+    assert_eq!(
+        done.says("Coverage begins at 32. g1-g7xd2 (ply 2).").says("  32...  a4-a1").status,
+        0
+    );
+    assert_eq!(run(&["review"], "1. d6 f4 2. d2 b4").says("No turn is covered.").status, 1);
+}
+
+#[test]
+fn a_covered_turn_can_show_a_mistake_in_a_position_that_is_not() {
+    let review =
+        |turn| run(&["review", "--json", "--position", "a7,d7,g4/a4,f2,b4,a1 w"], turn).objects();
+    let ranked = &run(&["moves", "--json", "a7,d7,g4/a4,f2,b4,a1 w"], "").objects()[0];
+    assert!(ranked["outcome"].is_null() && ranked["moves"][0]["outcome"] == "win", "{ranked}");
+    assert_eq!(review("g4-g7xa4")[0]["mistake"], "blunder");
+    assert!(review("g4-g1")[0]["mistake"].is_null());
+}
+
+#[test]
+fn an_illegal_turn_is_reported_with_its_number() {
+    let done = run(&["review"], "1. d6 f4\r\n2. d2 d6");
+    done.fails_with(2, "standard input: line 2: Black's turn 2 (ply 4): d6 is illegal: ")
+        .says("2.     d2");
+    for (turns, cause) in [
+        ("a7 a1 d7 d1 g7 g1", "White's turn 3 (ply 5): g7 is illegal: it closes a mill"),
+        ("a7 a1 d7 xa1", "White's turn 2 (ply 3): d7xa1 is illegal: it closes no mill"),
+        ("a7 a1 d7 d1 g7xa1xd1", "Black's turn 3 (ply 6): xd1 is illegal: no removal is pending"),
+    ] {
+        run(&["review", "--moves", turns], "").fails_with(2, cause);
+    }
+    run(&["review", "--position", WON], format!("{TURNS} g7-g4")).fails_with(2, "the game is over");
+    let unfinished = run(&["review", "--position", WON], TURNS.replace("xa1", ""));
+    unfinished.fails_with(0, "the last turn, g4-b2, has no removal yet").says("b2-a1??");
+}
+
+#[test]
+fn a_record_that_is_unclear_is_refused_with_its_line() {
+    for (text, cause) in [
+        ("", "it has no turn"),
+        ("d6\nf4 a1a4", "line 2: \"a1a4\" is not a turn"),
+        ("d6 d4", "\"d4\" is not a turn"),
+        ("1. 5 11", "\"5\" stands where a turn"),
+        ("d6\n{never\nclosed", "line 2: the { is never closed"),
+        ("d6 (f4 (a1)", "the ( is never closed"),
+        ("[Event \"x\nd6]", "has no closing ]"),
+        ("d6 1-0\n1. f4", "line 2: \"1.\" follows the result"),
+        ("d6\n[Event \"next\"]", "line 2: the tag \"[Event\" comes too late"),
+        ("[FEN \"a7/a7 w\"] d6", "line 1: stones: "),
+        ("[FEN \"+9/+9 w\"]\n+9/+9 b\nd6", "line 2: line 1 has given another start"),
+        ("[Variant \"Morabaraba\"] d6", "choose them with --variant"),
+    ] {
+        run(&["review"], text).fails_with(2, cause);
+    }
+    run(&["review", "--variant", "mora"], "[Variant \"Morabaraba\"] d6").says("mora_");
+    run(&["review"], "[Variant \"Lasker Morris\"] d6 a1 d6-d7").says("lask_");
+    run(&["review", "--variant", "std"], "[Variant \"Lasker Morris\"] d6")
+        .fails_with(2, "is not the std");
+    run(&["review", "--position", WON], "+9/+9 w\nd6").fails_with(2, "not at --position");
+    run(&["review"], "d6{}".repeat(300_000)).fails_with(2, "at most 1048576 bytes");
+    run(&["review"], "d6{}".repeat(250_000)).fails_with(2, "(ply 2)");
+    run(&["review", "no-such-game.pgn"], "").fails_with(2, "no-such-game.pgn: ");
+}
+
+#[test]
+#[ignore = "needs the reference material in MALOM_REFERENCE"]
+fn an_opening_is_reviewed_from_the_official_files() {
+    let folder = reference::path("malom");
+    let done = run(
+        &["review", "--db", folder.to_str().unwrap()],
+        "1. a4 g7 2. a7 g4 3. a1xg7 d6 4. b2 f2 5. c3",
+    );
+    done.says("Coverage begins at 1. a4 (ply 1).").says("??").says("Not covered");
+}
