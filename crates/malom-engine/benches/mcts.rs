@@ -2,12 +2,14 @@
 //! results.
 //!
 //! Arguments such as `simulations=20000`, `rollout=0`, `kib=256` and `rounds=5` replace the
-//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder.
+//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder, and
+//! `on-disk` leaves its sectors there.
 
-use std::{env, error::Error, time::Instant};
+use std::{env, error::Error};
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
-use malom_db::{Database, search::Prober};
+use malom_db::{Database, Options, search::Prober};
 use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
 use malom_testkit::{random_position, sector};
 
@@ -53,7 +55,7 @@ fn roots(from: &str, prober: &Prober) -> Result<Vec<Game>, Box<dyn Error>> {
     Ok(roots)
 }
 
-/// The settings take turns at every root, and each keeps its best time for it.
+/// The settings take turns, and each keeps its least processor time for every root.
 fn measure(
     roots: &[Game],
     prober: &Prober,
@@ -67,7 +69,7 @@ fn measure(
             // A new searcher, since a cache that has seen these very searches would flatter itself.
             let mut searcher = Mcts::new(prober, settings)?;
             for (seed, (root, best)) in roots.iter().zip(&mut best[row]).enumerate() {
-                let start = Instant::now();
+                let start = ThreadTime::now();
                 searcher.search(root, seed as u64)?;
                 *best = start.elapsed().as_secs_f64().min(*best);
             }
@@ -82,12 +84,14 @@ fn measure(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut base, mut rounds, mut caches) = (MctsSettings::default(), 9, Vec::new());
+    let mut options = Options::new();
     for argument in env::args().skip(1).filter(|argument| argument != "--bench") {
         match argument.split_once('=') {
             Some(("simulations", count)) => base.budget = Budget::Simulations(count.parse()?),
             Some(("rollout", plies)) => base.rollout_plies = plies.parse()?,
             Some(("kib", size)) => base.cache_kib = size.parse()?,
             Some(("rounds", count)) => rounds = count.parse()?,
+            None if argument == "on-disk" => options = options.memory_limit(0),
             _ => caches.push(argument.parse()?),
         }
     }
@@ -102,11 +106,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let settings: Vec<_> = caches.iter().map(with_cache).collect();
 
-    let database = env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), Database::open)?;
+    let database =
+        env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), |at| options.open(at))?;
     let prober = Prober::new(&database, &Match::new([Player::Mcts; 2], sector(PHASES[0].1)).rules);
     // Larger sectors would answer the roots, and leave nothing to time.
     let prober = prober.with_stone_limit(7);
-    prober.preload()?;
     for (phase, from) in PHASES {
         println!("\n{phase:<28}simulations/s  ratio  hits");
         let rows = measure(&roots(from, &prober)?, &prober, &settings, rounds)?;

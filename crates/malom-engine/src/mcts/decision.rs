@@ -49,7 +49,7 @@ impl Candidate {
         Candidate {
             turn: node.turn,
             visits: node.visits,
-            value: 0.0 - node.within_bounds(node.mean),
+            value: 0.0 - node.mean,
             at_least: -node.at_most,
             at_most: -node.at_least,
             plies: decided.then_some(u32::from(node.plies) + 1),

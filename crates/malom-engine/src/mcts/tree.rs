@@ -22,7 +22,9 @@ pub(super) struct Node {
     /// That turn's share of its position's weights.
     prior: f32,
     pub(super) visits: u32,
-    /// From -1 to 1.
+    /// One over the root of `visits + 1`. It is read far more often than it changes.
+    rarity: f32,
+    /// From -1 to 1, and within the bounds.
     pub(super) mean: f32,
     first_child: u32,
     children: u16,
@@ -42,6 +44,7 @@ impl Node {
             turn,
             prior,
             visits: 0,
+            rarity: 1.0,
             mean: 0.0,
             first_child: 0,
             children: 0,
@@ -66,11 +69,12 @@ impl Node {
     #[inline]
     pub(super) fn learn(&mut self, known: Known) {
         ([self.at_least, self.at_most], self.plies) = (bounds(known.wdl), known.plies);
+        self.mean = self.within_bounds(self.mean);
     }
 
     /// `value`, as far as the proven bounds allow it.
     #[inline]
-    pub(super) fn within_bounds(&self, value: f32) -> f32 {
+    fn within_bounds(&self, value: f32) -> f32 {
         let [least, most] = [self.at_least, self.at_most].map(|bound| f32::from(bound as i8));
         let value = if value < least { least } else { value };
         if value > most { most } else { value }
@@ -79,7 +83,8 @@ impl Node {
     #[inline]
     pub(super) fn record(&mut self, value: f32) {
         self.visits += 1;
-        self.mean += (value - self.mean) / self.visits as f32;
+        self.mean = self.within_bounds(self.mean + (value - self.mean) / self.visits as f32);
+        self.rarity = 1.0 / (self.visits as f32 + 1.0).sqrt();
     }
 }
 
@@ -153,8 +158,7 @@ impl Tree {
                 0.0
             } else if -child.at_least > parent.at_least {
                 let mean = if child.visits == 0 { -parent.mean } else { child.mean };
-                let rarity = 1.0 / (child.visits as f32 + 1.0);
-                reach * rarity.sqrt() + child.prior * rarity - child.within_bounds(mean)
+                child.rarity * (reach + child.prior * child.rarity) - mean
             } else {
                 continue;
             };
