@@ -9,7 +9,7 @@ use std::{env, error::Error};
 
 use cpu_time::ThreadTime;
 use fastrand::Rng;
-use malom_db::{Database, Options, search::Prober};
+use malom_db::{Database, Options, Position, Variant, search::Prober};
 use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
 use malom_testkit::{random_position, sector};
 
@@ -33,6 +33,7 @@ const CACHES: [&str; 10] = [
 ];
 const GAMES: usize = 6;
 const TURNS: usize = 4;
+const SEED: u64 = 1;
 
 /// One player's successive roots in a few games, so a cache is as warm as it would be in play.
 fn roots(from: &str, prober: &Prober) -> Result<Vec<Game>, Box<dyn Error>> {
@@ -43,7 +44,7 @@ fn roots(from: &str, prober: &Prober) -> Result<Vec<Game>, Box<dyn Error>> {
         let mut game = Game::new(random_position(sector(from), &mut rng), &rules);
         let mut line = Vec::new();
         while line.len() < 2 * TURNS {
-            let decision = player.search(&game, rng.u64(..))?;
+            let decision = player.search(&game, SEED)?;
             let Some(turn) = decision.turn.filter(|_| decision.proven.is_none()) else { break };
             line.push(game.clone());
             game.play(turn)?;
@@ -64,16 +65,25 @@ fn measure(
 ) -> Result<Vec<(f64, MctsStatistics)>, Box<dyn Error>> {
     let mut best = vec![vec![f64::MAX; roots.len()]; settings.len()];
     let mut work = vec![MctsStatistics::default(); settings.len()];
+    let elsewhere = Game::new(Position::start(Variant::Lasker), roots[0].rules());
     for _ in 0..rounds {
         for (row, settings) in settings.iter().enumerate() {
             // A new searcher, since a cache that has seen these very searches would flatter itself.
             let mut searcher = Mcts::new(prober, settings)?;
-            for (seed, (root, best)) in roots.iter().zip(&mut best[row]).enumerate() {
+            // Another game's positions bring its memory in, and can give no hit.
+            for seed in 0..2 + settings.cache_kib as u64 / 512 {
+                searcher.search(&elsewhere, seed)?;
+            }
+            let before = searcher.statistics();
+            for (root, best) in roots.iter().zip(&mut best[row]) {
                 let start = ThreadTime::now();
-                searcher.search(root, seed as u64)?;
+                searcher.search(root, SEED)?;
                 *best = start.elapsed().as_secs_f64().min(*best);
             }
             work[row] = searcher.statistics();
+            work[row].simulations -= before.simulations;
+            work[row].cache_hits -= before.cache_hits;
+            work[row].cache_misses -= before.cache_misses;
         }
     }
     let rate = |(times, work): (&Vec<f64>, MctsStatistics)| {

@@ -132,12 +132,15 @@ impl Board<'_> {
     fn play_game(&mut self, start: Position, opener: usize) -> Result<(), MatchError> {
         let mut game = Game::new(start, &self.settings.rules);
         let mut seat = opener;
+        // With one seed for a whole game, a tree search finds its last rollouts in the cache.
+        let seeds = [0; 2].map(|_| self.rng.u64(..));
         let outcome = loop {
             if let Some(outcome) = game.outcome_for(start.side_to_move()) {
                 break outcome;
             }
             let ranking = self.prober.rank_after(game.position(), game.recorded());
-            let turn = self.seats[seat].choose(&game, ranking.as_deref(), &mut self.rng)?;
+            let turn =
+                self.seats[seat].choose(&game, ranking.as_deref(), &mut self.rng, seeds[seat])?;
             // An engine plays on past a damaged file, but a measurement must not.
             if let Some(error) = self.prober.damage().pop() {
                 return Err(MatchError::Database(error));

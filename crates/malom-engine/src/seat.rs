@@ -37,6 +37,7 @@ impl Seat {
         game: &Game,
         ranking: Option<&[RootTurn]>,
         rng: &mut Rng,
+        seed: u64,
     ) -> Result<Option<Turn>, MctsError> {
         let position = game.position();
         let best = ranking.into_iter().flatten().filter(|root| root.best);
@@ -48,7 +49,7 @@ impl Seat {
                 searcher.search(position, *depth).turn
             }
             Seat::Perfect | Seat::Probing(..) => rng.choice(best),
-            Seat::Tree(searcher) => searcher.search(game, rng.u64(..))?.turn,
+            Seat::Tree(searcher) => searcher.search(game, seed)?.turn,
         })
     }
 

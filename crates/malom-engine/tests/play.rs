@@ -166,6 +166,16 @@ fn every_game_can_be_played_from_the_start() {
 }
 
 #[test]
+fn tree_searches_play_different_games_from_one_start() {
+    let mut settings = Match::new([Player::Mcts; 2], sector("std_0_0_9_9"));
+    (settings.games, settings.rules.n_move_rule) = (40, 10);
+    settings.mcts.iter_mut().for_each(|mcts| mcts.budget = Budget::Simulations(20));
+    let [first, _] = settings.play(&Database::embedded()).unwrap().tallies;
+    // Two games, played again and again, could not end in three ways.
+    assert!(first.wins > 0 && first.draws > 0 && first.losses > 0, "{first:?}");
+}
+
+#[test]
 fn a_match_that_cannot_be_played_says_why() {
     let mut settings = Match::new([Player::Perfect, Player::Random], sector("std_4_3_0_0"));
     let lack = settings.play(&Database::embedded()).unwrap_err().to_string();

@@ -98,7 +98,8 @@ impl Mcts {
     ///
     /// A root that the database ranks needs no simulation. Nor does one in the proof of a win
     /// that the last search found, whose distance so falls with every turn. Otherwise the decision
-    /// depends only on the game, the seed, the settings and the database.
+    /// depends only on the game, the seed, the settings and the database. Keep one seed through a
+    /// game: a search then finds many of the last one's rollouts in the cache.
     ///
     /// # Errors
     ///
@@ -154,7 +155,7 @@ impl Mcts {
         let mut seeds = Rng::with_seed(seed);
         let mut jobs = self.workers.iter_mut().zip(0..).map(|(worker, number)| {
             let simulations = (simulations + number) / threads;
-            let task = Task { game, rng: seeds.fork(), simulations, deadline, finished };
+            let task = Task { game, seed: seeds.u64(..), simulations, deadline, finished };
             move || worker.search(task)
         });
         let own = jobs.next().expect("there is a thread");

@@ -213,7 +213,8 @@ fn a_rollout_stops_at_a_covered_position_with_its_value_under_the_limit() {
     let rules = rules(Variant::Standard, 100, 0);
     let prober = Prober::new(&Database::embedded(), &rules);
     let (mut worker, mut rng) = (Worker::new(&prober, &settings(1)).unwrap(), Rng::with_seed(4));
-    let mut roll_out = |text| worker.roll_out(State::new(position(text), &rules), &rules, &mut rng);
+    let mut roll_out =
+        |text| worker.roll_out(State::new(position(text), &rules), &rules, rng.u64(..));
     // A win in 7 plies. One entry of the cache serves all the clocks.
     let clocks = ["f6,g7,b2/b4,f2,d2 w 94", "f6,g7,b2/b4,f2,d2 w", "f6,g7,b2/b4,f2,d2 w 93"];
     assert_eq!([0, 1, 2, 0].map(|place| roll_out(clocks[place])), [0.0, 1.0, 1.0, 0.0]);

@@ -14,7 +14,7 @@ use malom_db::{
 use super::{
     MctsError, MctsSettings,
     history::History,
-    state::{Known, State},
+    state::{Key, Known, State},
     tree::{ROOT, Tree},
     walker::Walker,
 };
@@ -31,7 +31,7 @@ const HALF_A_WIN: f32 = 30.0;
 /// One thread's share of a search.
 pub(super) struct Task<'a> {
     pub(super) game: &'a Game,
-    pub(super) rng: Rng,
+    pub(super) seed: u64,
     pub(super) simulations: u32,
     pub(super) deadline: Option<Instant>,
     /// Set by the first thread to finish. Only timed searches heed it, so others are repeatable.
@@ -63,7 +63,7 @@ impl Worker {
     }
 
     /// Builds a new tree for a game that is not over.
-    pub(super) fn search(&mut self, mut task: Task<'_>) -> Result<(), MctsError> {
+    pub(super) fn search(&mut self, task: Task<'_>) -> Result<(), MctsError> {
         let rules = task.game.rules();
         let root = State::new(*task.game.position(), rules);
         self.history.start(task.game, MOST_DEPTH);
@@ -78,14 +78,14 @@ impl Worker {
                 break;
             }
             self.walker.cache.empty_if_full();
-            self.simulate(root, rules, &mut task.rng);
+            self.simulate(root, rules, task.seed);
             self.simulations += 1;
         }
         task.finished.store(true, Relaxed);
         self.walker.mismatch.take().map_or(Ok(()), Err)
     }
 
-    fn simulate(&mut self, mut state: State, rules: &Rules, rng: &mut Rng) {
+    fn simulate(&mut self, mut state: State, rules: &Rules, seed: u64) {
         self.history.back_to_the_root();
         self.path.clear();
         let (mut at, mut news) = (ROOT, false);
@@ -96,7 +96,7 @@ impl Worker {
                 // Most leaves are visited once, so only a second visit earns them children.
                 let may_grow = node.visits > 0 && self.path.len() < MOST_DEPTH;
                 if !(may_grow && self.expand(at, &mut state, rules)) {
-                    break self.roll_out(state, rules, rng);
+                    break self.roll_out(state, rules, seed.wrapping_add(node.visits.into()));
                 }
                 news |= self.tree.nodes[at].at_least != node.at_least
                     || self.tree.nodes[at].at_most != node.at_most;
@@ -155,7 +155,10 @@ impl Worker {
 
     /// Plays by the priors until the result is known or the plies run out. Then the guess at
     /// its start steadies the one at its end. It proves nothing, so it may ignore repetitions.
-    pub(super) fn roll_out(&mut self, mut state: State, rules: &Rules, rng: &mut Rng) -> f32 {
+    ///
+    /// A state and the seed decide the turn, so two rollouts that meet go on together, through
+    /// the cache. A leaf that is rolled out again gets another seed.
+    pub(super) fn roll_out(&mut self, mut state: State, rules: &Rules, seed: u64) -> f32 {
         let (start, mut sign, mut plies) = (state.position, 1.0, self.rollout_plies);
         loop {
             if let Some(Known { wdl, .. }) = self.walker.known(&mut state) {
@@ -165,7 +168,8 @@ impl Worker {
                 return (guess(&start) + sign * guess(&state.position)) / 2.0;
             }
             let edges = self.walker.edges(&mut state);
-            let drawn = rng.u16(..edges[edges.len() - 1].running_weight);
+            let mut dice = Rng::with_seed(Key::of(&state.position).hash() ^ seed);
+            let drawn = dice.u16(..edges[edges.len() - 1].running_weight);
             let place = edges.partition_point(|edge| edge.running_weight <= drawn);
             let turn = edges[place].turn;
             state = self.walker.step(&mut state, place, turn, rules);
