@@ -1,5 +1,7 @@
 //! Allocations and descriptors. Counting needs its own allocator, and so its own program.
 
+// With MinGW a thread-local allocates, so the counter would call itself without end.
+#![cfg(not(all(windows, target_env = "gnu")))]
 #![allow(unsafe_code)]
 
 use std::{
@@ -13,7 +15,7 @@ use malom_db::{
     Database, Options, Sector, Variant,
     search::{Prober, Rules},
 };
-use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, random_position, sector};
+use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, random_position};
 
 thread_local! {
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };
@@ -88,6 +90,8 @@ fn the_largest_sectors_and_all_tables_fit_in_the_stated_memory() {
 #[cfg(target_os = "linux")]
 #[test]
 fn descriptors_stay_within_the_limit() {
+    use malom_testkit::sector;
+
     let hands = (2..=8).flat_map(|own| (2..=8).map(move |other| (own, other)));
     let rows: Vec<_> =
         hands.map(|(own, other)| (sector(&format!("std_1_1_{own}_{other}")), 0)).collect();

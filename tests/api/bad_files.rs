@@ -3,7 +3,7 @@
 use malom_db::{Database, ErrorKind, Sector};
 use malom_testkit::{Folder, SectorFile, position, sector};
 
-use crate::{assert_error, every_way, mapped, value};
+use crate::{assert_error, every_way, value};
 
 const NAME: &str = "std_1_1_8_8.sec2";
 const INSIDE: &str = "b4+8/a1+8 w";
@@ -112,7 +112,7 @@ fn what_is_not_a_file_is_refused_without_waiting() {
     for (make, cause) in cases {
         let folder = folder_with_a_sound_neighbour();
         make(&folder.path().join(NAME));
-        for database in [Database::open(folder.path()).unwrap(), mapped(&folder)] {
+        for database in [Database::open(folder.path()).unwrap(), crate::mapped(&folder)] {
             assert_only_it_fails(&database, ErrorKind::Io, cause);
         }
     }
