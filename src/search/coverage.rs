@@ -3,14 +3,15 @@
 use super::Rules;
 use crate::{Color, Database, Sector, Variant, sector::Counts, store::SlotNumber};
 
-/// What is known about one set of counts. From the bottom, it has 16 bits each for
-/// [`Cell::REMOVAL`], for the slot with White to move, and for that with Black to move.
+/// What is known about one set of counts: nothing, [`Cell::REMOVAL_ONLY`], or [`Cell::STORED`] with
+/// a slot number in each half, for White and for Black to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Cell(u64);
+pub(super) struct Cell(u32);
 
 impl Cell {
-    /// Set where a pending removal may have an answer.
-    const REMOVAL: u64 = 0xffff;
+    /// Only a pending removal may have an answer. Neither half is the number of a slot.
+    const REMOVAL_ONLY: u32 = 0xffff;
+    const STORED: u32 = 1 << 31;
 
     #[inline]
     pub(super) fn is_empty(self) -> bool {
@@ -21,24 +22,20 @@ impl Cell {
     /// them apart here spares their other states a branch.
     #[inline]
     pub(super) fn may_answer(self, pending_removals: [u8; 2]) -> bool {
-        self.0 + u64::from(u16::from_le_bytes(pending_removals)) > Cell::REMOVAL
+        u64::from(self.0) + u64::from(u16::from_le_bytes(pending_removals))
+            > Cell::REMOVAL_ONLY.into()
     }
 
     /// The slot for the side to move, which is 0 or 1. It may be the number of none.
     #[inline]
     pub(super) fn slot(self, side: usize) -> SlotNumber {
-        SlotNumber((self.0 >> Cell::slot_shift(side)) as u16)
-    }
-
-    #[inline]
-    fn slot_shift(side: usize) -> usize {
-        16 + 16 * side
+        SlotNumber((self.0 >> (16 * side) & 0x7fff) as u16)
     }
 }
 
 pub(super) struct Coverage {
     /// Nearly all zeros, which take up no memory until they are written.
-    cells: Box<[u64; 1 << 16]>,
+    cells: Box<[u32; 1 << 16]>,
     /// The sectors in use, by rising number of stones.
     pub(super) sectors: Vec<Sector>,
     pub(super) most_stones: u8,
@@ -97,14 +94,15 @@ impl Coverage {
             let (on_board, in_hand) =
                 (mover.first(sector.on_board()), mover.first(sector.in_hand()));
             let black_places_last = in_hand == [0; 2] || in_hand[1] == in_hand[0] + mover as u8;
-            if self.cell(on_board, in_hand).slot(mover as usize) == SlotNumber::NONE
+            let cell = &mut self.cells[key(on_board, in_hand)];
+            let slots = Cell(if *cell == Cell::REMOVAL_ONLY { 0 } else { *cell });
+            if slots.slot(mover as usize) == SlotNumber::NONE
                 && (black_places_last || !rules.white_moves_first_after_placing)
             {
-                self.cells[key(on_board, in_hand)] |=
-                    u64::from(slot.0) << Cell::slot_shift(mover as usize);
+                *cell = slots.0 | Cell::STORED | u32::from(slot.0) << (16 * mover as u32);
                 let mut before_removal = on_board;
                 before_removal[mover as usize] += 1;
-                self.cells[key(before_removal, in_hand)] |= Cell::REMOVAL;
+                self.add_removal(before_removal, in_hand);
                 used = true;
             }
         }
@@ -112,6 +110,11 @@ impl Coverage {
             self.sectors.push(sector);
             self.most_stones = self.most_stones.max(stones_in(sector.0));
         }
+    }
+
+    fn add_removal(&mut self, on_board: [u8; 2], in_hand: [u8; 2]) {
+        let cell = &mut self.cells[key(on_board, in_hand)];
+        *cell = (*cell).max(Cell::REMOVAL_ONLY);
     }
 
     /// A removal from a side with three stones ends the game, and needs no sector. Beyond the
@@ -125,7 +128,7 @@ impl Coverage {
                         for color in [Color::White, Color::Black] {
                             let on_board = color.first([winner, 3 - loser_in_hand]);
                             let in_hand = color.first([winner_in_hand, loser_in_hand]);
-                            self.cells[key(on_board, in_hand)] |= Cell::REMOVAL;
+                            self.add_removal(on_board, in_hand);
                         }
                     }
                 }
