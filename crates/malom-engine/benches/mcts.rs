@@ -13,11 +13,13 @@ use malom_db::{Database, Options, Position, Variant, search::Prober};
 use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
 use malom_testkit::{random_position, sector};
 
-const PHASES: [(&str, &str); 4] = [
-    ("opening", "std_2_2_7_7"),
-    ("moving, 7v7", "std_7_7_0_0"),
-    ("moving, 4v4", "std_4_4_0_0"),
-    ("flying, 5v3", "std_5_3_0_0"),
+/// A name, the sector of the starts, the number of games, and the most plies of each.
+const PHASES: [(&str, &str, usize, usize); 5] = [
+    ("opening", "std_2_2_7_7", 6, 8),
+    ("moving, 7v7", "std_7_7_0_0", 6, 8),
+    ("moving, 4v4", "std_4_4_0_0", 6, 8),
+    ("flying, 5v3", "std_5_3_0_0", 6, 8),
+    ("whole games", "std_1_1_8_8", 2, 120),
 ];
 const CACHES: [&str; 10] = [
     "turns",
@@ -31,25 +33,30 @@ const CACHES: [&str; 10] = [
     "turns+priors+probes",
     "all",
 ];
-const GAMES: usize = 6;
-const TURNS: usize = 4;
+const FEWEST_PLIES: usize = 8;
 const SEED: u64 = 1;
 
 /// One player's successive roots in a few games, so a cache is as warm as it would be in play.
-fn roots(from: &str, prober: &Prober) -> Result<Vec<Game>, Box<dyn Error>> {
+fn roots(
+    from: &str,
+    mut games: usize,
+    plies: usize,
+    prober: &Prober,
+) -> Result<Vec<Game>, Box<dyn Error>> {
     let rules = Match::new([Player::Mcts; 2], sector(from)).rules;
     let (mut player, mut rng) = (Mcts::new(prober, &MctsSettings::default())?, Rng::with_seed(1));
     let mut roots = Vec::new();
-    while roots.len() < GAMES * TURNS {
+    while games > 0 {
         let mut game = Game::new(random_position(sector(from), &mut rng), &rules);
         let mut line = Vec::new();
-        while line.len() < 2 * TURNS {
+        while line.len() < plies {
             let decision = player.search(&game, SEED)?;
             let Some(turn) = decision.turn.filter(|_| decision.proven.is_none()) else { break };
             line.push(game.clone());
             game.play(turn)?;
         }
-        if line.len() == 2 * TURNS {
+        if line.len() >= FEWEST_PLIES {
+            games -= 1;
             roots.extend(line.into_iter().step_by(2));
         }
     }
@@ -121,9 +128,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let prober = Prober::new(&database, &Match::new([Player::Mcts; 2], sector(PHASES[0].1)).rules);
     // Larger sectors would answer the roots, and leave nothing to time.
     let prober = prober.with_stone_limit(7);
-    for (phase, from) in PHASES {
+    for (phase, from, games, plies) in PHASES {
         println!("\n{phase:<28}simulations/s  ratio  hits");
-        let rows = measure(&roots(from, &prober)?, &prober, &settings, rounds)?;
+        let rows = measure(&roots(from, games, plies, &prober)?, &prober, &settings, rounds)?;
         for (parts, (rate, work)) in caches.iter().zip(&rows) {
             let hits = 100 * work.cache_hits / (work.cache_hits + work.cache_misses).max(1);
             println!("{parts:<28}{rate:>13.0}{:>7.2}{hits:>5}%", rate / rows[0].0);

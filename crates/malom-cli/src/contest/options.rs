@@ -95,7 +95,7 @@ struct SearchArgs {
     #[arg(long, value_name = "PARTS")]
     cache: Option<Each<CacheParts>>,
 
-    /// The size of a cache [default: 1024]
+    /// The size of a cache [default: 2048]
     #[arg(long, value_name = "KIB")]
     cache_size: Option<Each<usize>>,
 

@@ -106,7 +106,7 @@ pub struct MctsSettings {
     pub tree_kib: usize,
     /// The default is [`CacheParts::ALL`].
     pub cache: CacheParts,
-    /// The size of a cache, from 16 KiB to 1 GiB. The default is 1 MiB. A full cache is emptied.
+    /// The size of a cache, from 16 KiB to 1 GiB. The default is 2 MiB. A full cache is emptied.
     pub cache_kib: usize,
     /// Whether to compute again whatever the cache answers, and fail if the two differ.
     pub check_cache: bool,
@@ -120,7 +120,7 @@ impl Default for MctsSettings {
             rollout_plies: 6,
             tree_kib: 16 << 10,
             cache: CacheParts::ALL,
-            cache_kib: 1 << 10,
+            cache_kib: 2 << 10,
             check_cache: false,
         }
     }

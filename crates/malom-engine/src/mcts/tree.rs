@@ -12,7 +12,7 @@ use super::{MctsError, cache::Edge, state::Known};
 
 pub(super) const ROOT: usize = 0;
 /// Small, as the values are: a stone is worth 0.4, and a square of mobility 0.03.
-const EXPLORATION: f32 = 0.05;
+const EXPLORATION: f32 = 0.044;
 
 /// A position with the path to it. Its values are for the side to move there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,7 +151,8 @@ impl Tree {
     #[inline]
     pub(super) fn select(&self, parent: usize) -> usize {
         let parent = &self.nodes[parent];
-        let reach = EXPLORATION * (parent.visits as f32 + 1.0).ln().sqrt();
+        // A whole logarithm is quick, and the same on every platform.
+        let reach = EXPLORATION * ((parent.visits + 1).ilog2() as f32).sqrt();
         let (mut best, mut best_score) = (0, f32::NEG_INFINITY);
         for (place, child) in self.nodes[parent.children()].iter().enumerate() {
             let score = if child.proven() == Some(Draw) {
