@@ -2,14 +2,13 @@
 //! results.
 //!
 //! Arguments such as `simulations=20000`, `rollout=0`, `kib=256` and `rounds=5` replace the
-//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder, and
-//! `on-disk` leaves its sectors there.
+//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder.
 
 use std::{env, error::Error};
 
 use cpu_time::ThreadTime;
 use fastrand::Rng;
-use malom_db::{Database, Options, Position, Variant, search::Prober};
+use malom_db::{Database, Position, Variant, search::Prober};
 use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
 use malom_testkit::{random_position, sector};
 
@@ -100,15 +99,13 @@ fn measure(
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut base, mut rounds, mut caches) = (MctsSettings::default(), 9, Vec::new());
-    let mut options = Options::new();
+    let (mut base, mut rounds, mut caches) = (MctsSettings::default(), 15, Vec::new());
     for argument in env::args().skip(1).filter(|argument| argument != "--bench") {
         match argument.split_once('=') {
             Some(("simulations", count)) => base.budget = Budget::Simulations(count.parse()?),
             Some(("rollout", plies)) => base.rollout_plies = plies.parse()?,
             Some(("kib", size)) => base.cache_kib = size.parse()?,
             Some(("rounds", count)) => rounds = count.parse()?,
-            None if argument == "on-disk" => options = options.memory_limit(0),
             _ => caches.push(argument.parse()?),
         }
     }
@@ -123,11 +120,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let settings: Vec<_> = caches.iter().map(with_cache).collect();
 
-    let database =
-        env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), |at| options.open(at))?;
+    let database = env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), Database::open)?;
     let prober = Prober::new(&database, &Match::new([Player::Mcts; 2], sector(PHASES[0].1)).rules);
     // Larger sectors would answer the roots, and leave nothing to time.
     let prober = prober.with_stone_limit(7);
+    prober.preload()?;
     for (phase, from, games, plies) in PHASES {
         println!("\n{phase:<28}simulations/s  ratio  hits");
         let rows = measure(&roots(from, games, plies, &prober)?, &prober, &settings, rounds)?;

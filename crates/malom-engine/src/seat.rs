@@ -19,6 +19,7 @@ pub(crate) enum Seat {
 impl Seat {
     pub(crate) fn new(settings: &Match, seat: usize, prober: &Prober) -> Result<Seat, MctsError> {
         let (rules, depth, mcts) = (&settings.rules, settings.depth[seat], &settings.mcts[seat]);
+        mcts.check()?;
         Ok(match settings.players[seat] {
             Player::Perfect => Seat::Perfect,
             Player::Random => Seat::Random,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use malom_db::{
     Color, Database, Outcome, Position, Sector, Setup, Variant,
-    search::{Prober, Rules},
+    search::{Prober, Rules, Wdl},
 };
 use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, Player, Standings};
 use malom_testkit::{position, random_position, reference, sector};
@@ -66,6 +66,25 @@ fn three_sectors_keep_every_covered_outcome_and_win_from_4v4_and_5v4() {
         let standings = play(&reference::database(), from, 100, [200, 400], 100);
         assert!(standings.tallies[0].blunders == 0 && standings.score.low > 0.5, "{standings:?}");
     }
+}
+
+#[test]
+#[ignore = "needs the reference material in MALOM_REFERENCE"]
+fn a_win_that_lies_beyond_the_sectors_is_not_traded_for_a_known_draw() {
+    let prober = Prober::new(&reference::database(), &rules());
+    let (mut searcher, mut rng) =
+        (Mcts::new(&prober, &settings(20, 1)).unwrap(), Rng::with_seed(3));
+    let mut tempted = 0;
+    // The quiet placements of these sectors are covered, and their removals are not.
+    for from in ["std_2_3_6_6", "std_3_3_6_5", "std_3_3_6_6"].repeat(3000) {
+        let root = random_position(sector(from), &mut rng);
+        if prober.probe(&root) == Some(Wdl::Win) && prober.rank(&root).is_none() {
+            let candidates = searcher.search(&Game::new(root, &rules()), 0).unwrap().candidates;
+            assert_eq!(candidates[0].at_most, Outcome::Win, "{root}");
+            tempted += u32::from(candidates.iter().any(|turn| turn.at_least == Outcome::Draw));
+        }
+    }
+    assert!(tempted > 0);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn what_cannot_be_played_is_explained() {
         ("mcts ab --threads 200 --tree-size 1000000", 2, "over 16384 MiB"),
         ("mcts ab --cache-size 1", 2, "cache size: 1 is not from 16"),
         ("mcts ab --tree-size 99999999999", 2, "tree size: "),
-        ("mcts ab --rollout 1001", 2, "rollout: "),
+        ("ab ab --rollout 1001", 2, "rollout: "),
         ("mcts ab --cache moves", 2, "turns+priors+probes+transitions"),
     ] {
         let done = play(arguments);

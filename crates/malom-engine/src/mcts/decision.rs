@@ -1,7 +1,5 @@
 //! What a search found, and which turn that makes the best.
 
-use std::cmp::Ordering;
-
 use malom_db::{
     Outcome::{self, Draw, Loss, Win},
     Turn,
@@ -75,14 +73,16 @@ impl Candidate {
         self.plies = self.plies.into_iter().chain(other.plies).min();
     }
 
-    /// `floor` is the outcome that some turn is proven to reach.
-    fn rank(&self, floor: Outcome) -> (u8, i64) {
+    /// `floor` is the best outcome that a turn is proven to reach.
+    fn rank(&self, floor: Outcome, promised: Outcome) -> (u8, i64) {
         let plies = i64::from(self.plies.unwrap_or(0));
         let risks_the_floor = self.at_least < floor && (self.at_most <= floor || self.value <= 0.0);
         match (self.at_least, self.at_most) {
             (Win, _) => (3, -plies),
             (_, Loss) => (0, plies),
-            _ if risks_the_floor => (1, self.visits.into()),
+            _ if self.at_most < promised || risks_the_floor && promised <= floor => {
+                (1, self.visits.into())
+            }
             _ => (2, self.visits.into()),
         }
     }
@@ -100,14 +100,41 @@ impl Decision {
     }
 
     /// The fastest proven win comes first, then the most visited turns, and last the fastest loss.
-    pub(super) fn among(mut candidates: Vec<Candidate>) -> Decision {
+    ///
+    /// The database may have `promised` an outcome for the root without knowing the turn to it.
+    pub(super) fn among(mut candidates: Vec<Candidate>, promised: Outcome) -> Decision {
         let floor = candidates.iter().map(|turn| turn.at_least).max().unwrap_or(Draw);
         let ceiling = candidates.iter().map(|turn| turn.at_most).max();
-        let order = |one: &Candidate, other: &Candidate| -> Ordering {
-            other.rank(floor).cmp(&one.rank(floor)).then(other.value.total_cmp(&one.value))
-        };
-        candidates.sort_by(order);
+        let rank = |candidate: &Candidate| candidate.rank(floor, promised);
+        candidates.sort_by(|a, b| rank(b).cmp(&rank(a)).then(b.value.total_cmp(&a.value)));
         let turn = candidates.first().map(|best| best.turn);
         Decision { turn, proven: ceiling.filter(|&ceiling| ceiling == floor), candidates }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn proofs_outrank_visits() {
+    let candidate = |square, at_least, at_most, plies, visits, value| {
+        let turn = Turn::placing(malom_db::Square::new(square).unwrap());
+        Candidate { turn, visits, value, at_least, at_most, plies }
+    };
+    let best_first = [
+        candidate(0, Win, Win, Some(3), 0, 1.0),
+        candidate(1, Win, Win, Some(5), 9, 1.0),
+        candidate(2, Loss, Win, None, 30, 0.1),
+        candidate(3, Draw, Draw, None, 20, 0.0),
+        candidate(4, Loss, Win, None, 50, -0.1),
+        candidate(5, Loss, Loss, Some(8), 60, -1.0),
+        candidate(6, Loss, Loss, Some(2), 70, -1.0),
+    ];
+    let among = |some: &[Candidate], promised| {
+        Decision::among(some.iter().rev().copied().collect(), promised)
+    };
+    let proven = [Some(Win), Some(Win), None, None, None, Some(Loss), Some(Loss)];
+    for (first, proven) in proven.into_iter().enumerate() {
+        let decision = among(&best_first[first..], Loss);
+        assert_eq!((decision.turn, decision.proven), (Some(best_first[first].turn), proven));
+    }
+    assert_eq!(among(&best_first[3..], Win).turn, Some(best_first[4].turn));
 }

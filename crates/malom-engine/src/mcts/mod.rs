@@ -25,7 +25,7 @@ pub use self::{
 };
 use self::{
     settings::MOST_SIMULATIONS,
-    tree::ROOT,
+    tree::{ROOT, bounds},
     worker::{Task, Worker},
 };
 use crate::Game;
@@ -125,7 +125,7 @@ impl Mcts {
             let pairs = candidates.iter_mut().zip(self.candidates(root));
             pairs.for_each(|(sum, (_, turn))| sum.merge(turn));
         }
-        let decision = Decision::among(candidates);
+        let decision = Decision::among(candidates, self.promised(game));
         if decision.proven == Some(Outcome::Win) {
             self.proof = self.proof_of(&decision.candidates[0], game, &roots);
         }
@@ -143,6 +143,13 @@ impl Mcts {
             cache_bytes: sum(|worker| worker.walker.cache.most_bytes() as u64),
             tree_bytes: sum(|worker| worker.tree.most_bytes() as u64),
         }
+    }
+
+    /// The outcome that the database assures the root of. Five recorded positions are the fewest
+    /// that can hold one twice, which might spoil a win.
+    fn promised(&self, game: &Game) -> Outcome {
+        let least = self.prober.probe(game.position()).map_or(Outcome::Loss, |wdl| bounds(wdl)[0]);
+        if game.recorded().len() < 5 { least } else { least.min(Outcome::Draw) }
     }
 
     /// Each thread searches a tree of its own, so they share nothing that changes.

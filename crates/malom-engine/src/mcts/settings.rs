@@ -138,7 +138,7 @@ impl MctsSettings {
         self.tree_kib.saturating_add(cache).saturating_add(WORKING_KIB).saturating_mul(self.threads)
     }
 
-    pub(super) fn check(&self) -> Result<(), MctsError> {
+    pub(crate) fn check(&self) -> Result<(), MctsError> {
         match self.budget {
             Budget::Simulations(count) => within("simulations", count, SIMULATIONS, "")?,
             Budget::Time(time) => within("time", time, TIME, "")?,

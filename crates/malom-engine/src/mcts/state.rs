@@ -31,7 +31,7 @@ impl Key {
 /// One cache entry serves a position at every clock, so the clock travels beside it.
 #[derive(Clone, Copy)]
 pub(super) struct State {
-    /// Its own clock is right only where `clock` is 0.
+    /// One from the cache has lost its clock, so its own is right only where `clock` is 0.
     pub(super) position: Position,
     pub(super) clock: u16,
     /// The plies before the move limit draws.

@@ -153,8 +153,8 @@ impl Worker {
         true
     }
 
-    /// Plays by the priors until the result is known or the plies run out. Then the guess at
-    /// its start steadies the one at its end. It proves nothing, so it may ignore repetitions.
+    /// Plays by the priors until the result is known or the plies run out. If they do, the guess
+    /// at its start steadies the one at its end. It proves nothing, so it may ignore repetitions.
     ///
     /// A state and the seed decide the turn, so two rollouts that meet go on together, through
     /// the cache. A leaf that is rolled out again gets another seed.
