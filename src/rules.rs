@@ -227,7 +227,7 @@ impl Turns {
 impl Iterator for Turns {
     type Item = Turn;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Turn> {
         loop {
             if self.quiet_targets != 0 {
