@@ -44,7 +44,7 @@ pub(super) struct Coverage {
 /// The four counts as one word. Each pair is `[white, black]`.
 #[inline]
 pub(super) fn packed(on_board: [u8; 2], in_hand: [u8; 2]) -> u32 {
-    u32::from(u16::from_le_bytes(on_board)) | u32::from(u16::from_le_bytes(in_hand)) << 16
+    u32::from_le_bytes([on_board[0], on_board[1], in_hand[0], in_hand[1]])
 }
 
 /// Counts of 16 or more collide with others, so they must be refused after a hit.

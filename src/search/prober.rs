@@ -16,8 +16,9 @@ use crate::{Database, Error, ffi};
 #[derive(Clone, Default)]
 pub struct Prober {
     pub(super) scope: Option<Arc<Scope>>,
-    /// No state with more stones has an answer. It is kept here, so a miss follows no pointer.
-    reach: u8,
+    /// No state with more stones than its top byte has an answer. It is kept here, so a miss
+    /// follows no pointer.
+    reach: u16,
 }
 
 impl Prober {
@@ -29,7 +30,8 @@ impl Prober {
 
     fn over(scope: Scope) -> Prober {
         // A pending removal has one stone more than the sector that answers it.
-        Prober { reach: scope.coverage.most_stones + 1, scope: Some(Arc::new(scope)) }
+        let reach = u16::from_be_bytes([scope.coverage.most_stones + 1, u8::MAX]);
+        Prober { reach, scope: Some(Arc::new(scope)) }
     }
 
     /// One that uses only sectors of at most that many stones, counting both sides and hands.
@@ -104,11 +106,11 @@ impl Prober {
         self.in_reach(on_board, in_hand) && self.scope.as_ref().is_some_and(has_cell)
     }
 
-    /// Three additions and a comparison, which turn away most states.
+    /// A sum and a product add up the counts in the top byte, which turns away most states.
     #[inline(always)]
     fn in_reach(&self, on_board: [u8; 2], in_hand: [u8; 2]) -> bool {
-        on_board[0].wrapping_add(on_board[1]).wrapping_add(in_hand[0]).wrapping_add(in_hand[1])
-            <= self.reach
+        let by_side = u16::from_le_bytes(on_board).wrapping_add(u16::from_le_bytes(in_hand));
+        by_side.wrapping_mul(0x0101) <= self.reach
     }
 
     /// Win, draw or loss for the side to move.

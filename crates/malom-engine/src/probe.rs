@@ -2,7 +2,7 @@
 
 use malom_db::{
     Position,
-    search::{MillState, Prober, ScoreBand},
+    search::{Prober, ScoreBand},
 };
 
 use crate::evaluation::{HIGHEST_EVALUATION, LOWEST_MATE};
@@ -34,8 +34,11 @@ impl Probe for NoProbe {
 impl Probe for Prober {
     #[inline]
     fn in_range(&self, position: &Position) -> bool {
-        let (on_board, in_hand) = (position.on_board(), position.in_hand());
-        on_board[0] + on_board[1] + in_hand[0] + in_hand[1] <= self.most_stones()
+        // A sector has its counts by mover, which spares sorting them by colour.
+        position.sector().is_none_or(|sector| {
+            let (on_board, in_hand) = (sector.on_board(), sector.in_hand());
+            on_board[0] + in_hand[0] + on_board[1] + in_hand[1] <= self.most_stones()
+        })
     }
 
     #[inline]
