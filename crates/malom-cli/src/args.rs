@@ -7,7 +7,7 @@ use std::{
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
-use malom_db::{Database, Error, Position, Sector, Variant};
+use malom_db::{Database, Error, Options, Position, Sector, Variant};
 
 use crate::{
     Failure,
@@ -91,11 +91,29 @@ pub struct Source {
 
 impl Source {
     pub fn open(&self) -> Result<Database, Error> {
+        self.open_with(&Options::new())
+    }
+
+    pub fn open_with(&self, options: &Options) -> Result<Database, Error> {
         // Shells clear a variable by making it empty.
         match self.db.as_ref().filter(|folder| !folder.is_empty()) {
-            Some(folder) => Database::open(folder),
+            Some(folder) => options.open(folder),
             None => Ok(Database::embedded()),
         }
+    }
+}
+
+/// For the commands that go through whole sectors.
+#[derive(Args)]
+pub struct Memory {
+    /// The memory for the sectors in hand. What does not fit is read from disk, far more slowly
+    #[arg(long, value_name = "MIB", default_value_t = 4096)]
+    memory: u32,
+}
+
+impl Memory {
+    pub fn options(&self) -> Options {
+        Options::new().memory_limit(u64::from(self.memory) << 20)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{
     Failure, Status,
-    args::{Source, sector},
+    args::{Memory, Source, sector},
     boards::{self, Boards},
     json::{self, Verdict},
     view,
@@ -30,6 +30,9 @@ pub struct ExportArgs {
 
     #[command(flatten)]
     source: Source,
+
+    #[command(flatten)]
+    memory: Memory,
 
     /// The game, if SECTOR does not name it: std, lask or mora [default: std]
     #[arg(long)]
@@ -72,8 +75,10 @@ struct Row<'a> {
 }
 
 pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
-    let (sector, database) =
-        (sector(&arguments.sector, arguments.variant)?, arguments.source.open()?);
+    let (sector, database) = (
+        sector(&arguments.sector, arguments.variant)?,
+        arguments.source.open_with(&arguments.memory.options())?,
+    );
     if !database.contains(sector) {
         return crate::not_covered(sector, status);
     }

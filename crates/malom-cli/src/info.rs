@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::{
     Failure, Status,
-    args::{Source, sector},
+    args::{Memory, Source, sector},
     boards::{self, Boards},
     json,
     view::{self, STRONG, counted, turns::wrapped},
@@ -37,6 +37,9 @@ pub struct InfoArgs {
 
     #[command(flatten)]
     source: Source,
+
+    #[command(flatten)]
+    memory: Memory,
 
     /// The game, if SECTOR does not name it: std, lask or mora [default: std]
     #[arg(long, requires = "sectors")]
@@ -134,7 +137,8 @@ fn count(database: &Database, sector: Sector) -> Result<Counts, Error> {
 }
 
 pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
-    let database = arguments.source.open()?;
+    let open = || arguments.source.open_with(&arguments.memory.options());
+    let database = open()?;
     let asked = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let mut asked = asked.collect::<Result<Vec<_>, _>>()?;
     if asked.is_empty() {
@@ -155,8 +159,7 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     for &sector in &asked {
         out.flush()?;
         // A database of its own, so that only one sector is in memory at a time.
-        let counts =
-            (!arguments.no_counts).then(|| count(&arguments.source.open()?, sector)).transpose();
+        let counts = (!arguments.no_counts).then(|| count(&open()?, sector)).transpose();
         let turns_covered = sector.successors().all(|next| database.contains(next));
         let (counts, error) =
             counts.map_or_else(|error| (None, Some(error.to_string())), |counts| (counts, None));

@@ -8,9 +8,9 @@ use std::{
 
 use clap::Args;
 use indicatif::ProgressBar;
-use malom_db::{Answer, Options, Sector, Verified, raw};
+use malom_db::{Answer, Sector, Verified, raw};
 
-use crate::{Failure, Status, digests::Digests};
+use crate::{Failure, Status, args::Memory, digests::Digests};
 
 const HELP: &str = "\
 Exit status: 0 if nothing is wrong in what could be checked, and otherwise 2.
@@ -29,13 +29,12 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "FILE")]
     digests: Option<PathBuf>,
 
-    /// The memory for the sectors in hand. What does not fit is read from disk, far more slowly
-    #[arg(long, value_name = "MIB", default_value_t = 4096)]
-    memory: u32,
+    #[command(flatten)]
+    memory: Memory,
 }
 
 pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
-    let options = Options::new().memory_limit(u64::from(arguments.memory) << 20);
+    let options = arguments.memory.options();
     let files: Vec<Sector> =
         options.clone().embedded_fallback(false).open(&arguments.db)?.sectors().collect();
     if files.is_empty() {

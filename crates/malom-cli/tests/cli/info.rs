@@ -34,6 +34,14 @@ fn it_names_what_is_missing() {
 }
 
 #[test]
+fn the_memory_limit_changes_no_count() {
+    let folder = Folder::with_values(&[(Sector::STANDARD_3V3, 0)]);
+    folder.write("std_3_3_0_0.sec2", ASSET_3V3);
+    let on_disk = run(&["info", "--memory", "0", "--db", folder.path().to_str().unwrap()], "");
+    assert_eq!((on_disk.status, on_disk.stdout), (0, run(&["info"], "").stdout));
+}
+
+#[test]
 fn a_bad_file_spoils_only_its_own_row() {
     let folder = Folder::with_values(&[
         (Sector::STANDARD_3V3, 0),
