@@ -50,7 +50,7 @@ impl Prober {
 
     /// One that reads 3v3 from a table of its own, several times faster.
     ///
-    /// The table takes 420 KiB, and a probe of every entry to build, so make it once and clone the
+    /// The table takes 430 KiB, and a probe of every entry to build, so make it once and clone the
     /// prober. If 3v3 is not covered, is damaged or does not fit in memory, nothing changes.
     #[must_use]
     pub fn with_3v3_table(&self) -> Prober {
