@@ -39,6 +39,7 @@ impl Children {
     ) -> Result<(), Error> {
         self.turns.clear();
         self.entries.clear();
+        self.removing.clear();
         position.turns().split(&mut self.turns, &mut self.removing);
 
         // Turns that remove nothing leave the next mover as it is. All moves lead to one sector,

@@ -32,6 +32,8 @@ impl Ranking {
     }
 
     /// All turns, best first. Those into a missing sector come last, whatever they may be worth.
+    ///
+    /// Equal turns come in an order that may change between releases.
     pub fn turns(&self) -> &[RankedTurn] {
         &self.turns
     }
