@@ -116,6 +116,13 @@ impl Position {
         }
     }
 
+    /// The same with a clock of 0, as a repetition compares it.
+    #[inline]
+    #[must_use]
+    pub const fn without_clock(&self) -> Position {
+        Position { clock: 0, ..*self }
+    }
+
     /// The game.
     #[inline]
     pub const fn variant(&self) -> Variant {

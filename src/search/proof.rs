@@ -34,10 +34,6 @@ struct Bounds {
     enough: u32,
 }
 
-pub(super) fn without_clock(position: &Position) -> Position {
-    Position { clock: 0, ..*position }
-}
-
 /// Every turn with the position after it and that position's value. The mover's best come first,
 /// since they are the likeliest to settle a search.
 pub(super) fn children(scope: &Scope, position: &Position) -> Vec<(Turn, Position, Option<Value>)> {
@@ -90,7 +86,7 @@ impl<'a> Proof<'a> {
     /// The answer, if it needs no search.
     fn shortcut(&self, position: &Position, left: Option<u32>) -> Option<Proven> {
         let Some(value) = self.scope.value(position) else { return Some(None) };
-        let key = without_clock(position);
+        let key = position.without_clock();
         if self.repeated.iter().any(|(repeated, _)| *repeated == key) {
             return Some(Some(false));
         }
@@ -112,7 +108,7 @@ impl<'a> Proof<'a> {
         if let Some(proven) = self.shortcut(position, Some(left)) {
             return proven;
         }
-        let key = without_clock(position);
+        let key = position.without_clock();
         let mut bounds =
             self.bounds.get(&key).copied().unwrap_or(Bounds { too_few: 0, enough: u32::MAX });
         if left <= bounds.too_few || left >= bounds.enough {

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use super::{
     MillState, Prober, Verdict, Wdl,
-    proof::{Proof, children, without_clock},
+    proof::{Proof, children},
     scope::Scope,
 };
 use crate::{Position, Turn, Value};
@@ -83,7 +83,7 @@ fn seen_twice(scope: &Scope, recorded: &[impl MillState]) -> impl Iterator<Item 
     let mut times: HashMap<Position, usize> = HashMap::new();
     for state in recorded.iter().filter(|_| scope.rules.threefold_repetition_rule) {
         if let Some(position) = scope.position_of(state).filter(|at| !at.removal_pending) {
-            *times.entry(without_clock(&position)).or_default() += 1;
+            *times.entry(position.without_clock()).or_default() += 1;
         }
     }
     times.into_iter().filter(|&(_, times)| times >= 2).map(|(position, _)| position)

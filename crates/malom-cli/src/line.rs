@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ffi::OsString, io::Write};
 
 use clap::Args;
-use malom_db::{Answer, Color, Database, Error, Outcome, Position, Sector, Setup, Turn};
+use malom_db::{Answer, Color, Database, Error, Outcome, Position, Sector, Turn};
 use serde::Serialize;
 
 use crate::{
@@ -65,7 +65,7 @@ fn play_out(database: &Database, start: Position) -> Result<Line, Error> {
         let Some(turn) = best_turn(&ranking) else {
             break lacking(&ranking).map_or(End::GameOver, End::NotCovered);
         };
-        if !seen.insert(Setup { clock: 0, ..position.setup() }) {
+        if !seen.insert(position.without_clock()) {
             break End::Repetition;
         }
         if quiet >= QUIET_PLIES && value.known().is_some_and(|it| it.outcome() == Outcome::Draw) {

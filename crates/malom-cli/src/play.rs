@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use malom_db::{Answer, Color, Database, Outcome, Position, Ranking, Sector, Setup, Turn};
+use malom_db::{Answer, Color, Database, Outcome, Position, Ranking, Sector, Turn};
 
 use crate::{
     Failure, Status,
@@ -170,8 +170,8 @@ impl Session {
     /// Why the game cannot go on.
     fn halt(&self, ranking: &Ranking) -> Option<String> {
         let position = self.position();
-        let board = |position: &Position| Setup { clock: 0, ..position.setup() };
-        let times = self.history.iter().filter(|(earlier, _)| board(earlier) == board(&position));
+        let now = position.without_clock();
+        let times = self.history.iter().filter(|(earlier, _)| earlier.without_clock() == now);
         let is_drawn =
             ranking.value().known().is_some_and(|value| value.outcome() == Outcome::Draw);
         let is_persons = position.side_to_move() == self.person;

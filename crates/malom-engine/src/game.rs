@@ -1,6 +1,6 @@
 //! The referee.
 
-use malom_db::{Color, Error, Outcome, Position, Setup, Turn, search::Rules};
+use malom_db::{Color, Error, Outcome, Position, Turn, search::Rules};
 
 /// A game in progress, with the two draw rules as TGF applies them in play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,10 +8,6 @@ pub struct Game {
     rules: Rules,
     position: Position,
     recorded: Vec<Position>,
-}
-
-fn without_clock(position: &Position) -> Setup {
-    Setup { clock: 0, ..position.setup() }
 }
 
 impl Game {
@@ -52,8 +48,8 @@ impl Game {
 
     /// The result for that player, once the game is over.
     pub fn outcome_for(&self, player: Color) -> Option<Outcome> {
-        let now = without_clock(&self.position);
-        let times = self.recorded.iter().filter(|earlier| without_clock(earlier) == now).count();
+        let now = self.position.without_clock();
+        let times = self.recorded.iter().filter(|earlier| earlier.without_clock() == now).count();
         // The limit is asked before a block, which on the last ply only draws.
         let out_of_plies =
             self.position.sector().is_some() && self.rules.plies_left(&self.position) == Some(0);
@@ -61,6 +57,6 @@ impl Game {
             return Some(Outcome::Draw);
         }
         let for_mover = self.position.outcome()?;
-        Some(if player == now.side_to_move { for_mover } else { -for_mover })
+        Some(if player == now.side_to_move() { for_mover } else { -for_mover })
     }
 }

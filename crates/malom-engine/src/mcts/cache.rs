@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use hashbrown::HashTable;
-use malom_db::{Position, Setup, Turn};
+use malom_db::{Position, Turn};
 
 use super::{
     MctsError,
@@ -85,7 +85,7 @@ impl Cache {
             self.full = true;
             return None;
         }
-        let position = Position::new(Setup { clock: 0, ..position.setup() }).ok()?;
+        let position = position.without_clock();
         entries.push(Entry { position, known: None, first_edge: 0, edges: 0 });
         let id = EntryId(NonZeroU32::new(entries.len() as u32)?);
         self.index.insert_unique(key.hash(), id, |id| key_of(entries, id).hash());
