@@ -19,12 +19,14 @@ pub fn lacking(ranking: &Ranking) -> Option<malom_db::Sector> {
     ranking.turns().iter().filter_map(|ranked| ranked.value.missing()).min()
 }
 
-/// Whether `step` is legal but for the removal that it earns.
-pub fn lacks_removal(position: &Position, step: Turn) -> bool {
-    step.removal().is_none()
-        && position
-            .turns()
-            .any(|turn| turn.removal().is_some_and(|stone| step.with_removal(stone) == turn))
+/// The removals that would complete `step`. There are none unless it is legal but for one.
+pub fn owed_removals(position: &Position, step: Turn) -> Vec<Turn> {
+    let completes = |whole: Turn| {
+        whole
+            .removal()
+            .filter(|&stone| step.removal().is_none() && step.with_removal(stone) == whole)
+    };
+    by_name(position.turns().filter_map(completes).map(Turn::removing))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

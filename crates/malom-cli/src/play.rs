@@ -13,7 +13,7 @@ use crate::{
     args::{Game, sector},
     boards::Boards,
     input::{self, lines::Lines},
-    judge::{best_turn, by_name, judge, lacking, lacks_removal},
+    judge::{best_turn, by_name, judge, lacking, owed_removals},
     view::{self, Output, style_of},
 };
 
@@ -211,13 +211,9 @@ impl Session {
             (None, Some(stone)) if position.setup().removal_pending => Turn::removing(stone),
             _ => typed,
         };
-        if lacks_removal(&position, turn) {
+        let removals = owed_removals(&position, turn);
+        if !removals.is_empty() {
             self.mill = Some(turn);
-            let removals = position
-                .turns()
-                .filter(|whole| (whole.from(), whole.to()) == (turn.from(), turn.to()));
-            let removals =
-                by_name(removals.filter_map(|whole| whole.removal().map(Turn::removing)));
             return self.say(format_args!(
                 "A mill! Remove one of: {}",
                 view::some_of(&removals, usize::MAX)

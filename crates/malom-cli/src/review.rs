@@ -20,7 +20,7 @@ use crate::{
         record::{self, Record},
     },
     json::{self, Verdict},
-    judge::{Judgement, Mistake, judge, lacks_removal},
+    judge::{Judgement, Mistake, judge, owed_removals},
     view::{self, FAINT, Output, counted, in_words, style_of},
 };
 
@@ -152,7 +152,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
         let (turn, side) = (written.item.turn, position.side_to_move());
         number = written.item.number.unwrap_or(number);
         // A game can be saved between a mill and its removal.
-        if ply == record.turns.len() && lacks_removal(&position, turn) {
+        if ply == record.turns.len() && !owed_removals(&position, turn).is_empty() {
             report.out.flush()?;
             crate::complain(named(format!(
                 "the last turn, {turn}, has no removal yet, and is not judged"
