@@ -33,6 +33,7 @@ enum class malom_status : uint8_t {
     RepeatedEscape,
     GradeOutOfRange,
     BadDistance,
+    Zeroed,
     // A .secval text.
     ExpectedLossLine,
     ExpectedWinLine,

@@ -126,9 +126,11 @@ malom_fault read_row(const malom_game& game, Lines& lines, int16_t* cells) {
     cells[cell] = static_cast<int16_t>(value);
     // Play can go to and fro between these two for ever, so what one side gains the other loses.
     int16_t twin = 0;
-    if (counts[2] == 0 && counts[3] == 0 && find_sector_value(cells, swapped(sector), twin) &&
-        twin != -value) {
-        return {malom_status::UnbalancedPair, line, value, counts[0] == counts[1] ? 0 : -twin};
+    const bool both_move = (counts[2] == 0 && counts[3] == 0) ||
+                           (game.moves_while_placing && counts[0] > 0 && counts[1] > 0);
+    if (both_move && find_sector_value(cells, swapped(sector), twin) && twin != -value) {
+        const bool is_own_twin = counts[0] == counts[1] && counts[2] == counts[3];
+        return {malom_status::UnbalancedPair, line, value, is_own_twin ? 0 : -twin};
     }
     return {};
 }

@@ -139,6 +139,11 @@ malom_entry interpret(const malom_sector& sector, Keys keys) {
     if ((grade == sector.win && keys.key2 < 1) || (grade == -sector.win && keys.key2 < 0)) {
         return failure(malom_status::BadDistance);
     }
+    // A draw at the sector's own value has a turn that keeps it, unless the board is full.
+    if (keys.key1 == 0 && keys.key2 == 0 &&
+        uint32_t{sector.index.mover_stones} + sector.index.opponent_stones != kSquares) {
+        return failure(malom_status::Zeroed);
+    }
     return pack_entry(keys, grade);
 }
 

@@ -1,6 +1,6 @@
 //! Tests a reader against ours. The reader here is `malom-port`; put yours in its place.
 //!
-//! `cargo run --release --example differential`
+//! `cargo run --profile test --example differential`
 
 use malom_db::{
     Database, Position, Sector,

@@ -6,6 +6,13 @@ pub(crate) const ALL_SQUARES: u32 = 0xff_ffff;
 const MIDPOINTS: u32 = 0x55_5555;
 const CORNERS: u32 = 0xaa_aaaa;
 
+/// The stones of a board, in the numbering of [`Square`](crate::Square).
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Masks {
+    pub(crate) mover: u32,
+    pub(crate) opponent: u32,
+}
+
 #[inline]
 const fn clockwise(mask: u32) -> u32 {
     (mask << 1) & 0xfe_fefe | (mask >> 7) & 0x01_0101
@@ -42,4 +49,25 @@ pub(crate) const fn mill_points(variant: Variant, stones: u32) -> u32 {
 pub(crate) const fn removable(variant: Variant, stones: u32) -> u32 {
     let exposed = stones & !mill_points(variant, stones);
     if exposed == 0 { stones } else { exposed }
+}
+
+impl Variant {
+    /// The squares next to any square of a mask, in the numbering of [`Square`](crate::Square).
+    #[inline]
+    pub const fn neighbours(self, mask: u32) -> u32 {
+        neighbours(self, mask & ALL_SQUARES)
+    }
+
+    /// The squares, empty or not, that lie in a line whose other two squares are in `stones`.
+    ///
+    /// ```
+    /// use malom_db::{Square, Variant};
+    ///
+    /// let [a7, d7, g7] = ["a7", "d7", "g7"].map(|name| name.parse::<Square>().unwrap().mask());
+    /// assert_eq!(Variant::Standard.mill_points(a7 | g7), d7);
+    /// ```
+    #[inline]
+    pub const fn mill_points(self, stones: u32) -> u32 {
+        mill_points(self, stones & ALL_SQUARES)
+    }
 }

@@ -1,4 +1,7 @@
 //! Looking up where every turn of a position leads.
+//!
+//! The turns that remove nothing share the next mover's stones, so the reader places those once. The
+//! benchmark's row "rank every turn" shows a turn, sorting included, at about the cost of one probe.
 
 use crate::{
     Database, Error, Position, Turn,

@@ -3,12 +3,17 @@
 use std::{collections::BTreeSet, fmt, path::Path, sync::Arc};
 
 use crate::{
-    Answer, Error, Options, Position, Sector, Value,
+    Answer, Error, Position, Sector, Value,
+    board::Masks,
     ffi::{self, Request, Stored},
+    rehearsal::Rehearsal,
     store::Store,
 };
 
-/// A set of sectors, of any of the variants, ready to be probed from any thread.
+/// Sector files and tables, of any of the variants, ready to be probed from any thread.
+///
+/// [`Database::evaluate`] and [`Database::evaluate_turns`] answer from both. The calls that give a
+/// [`Value`], such as [`Database::probe`] and [`Database::rank`], read sector files alone.
 ///
 /// A clone is cheap, and shares what has been loaded. Separate handles share nothing.
 /// Each file is opened and checked on first use, so a bad one gives errors for its own positions
@@ -16,52 +21,28 @@ use crate::{
 #[derive(Clone)]
 pub struct Database {
     pub(crate) store: Arc<Store>,
+    pub(crate) rehearsal: Option<Rehearsal>,
 }
 
 impl Database {
     pub(crate) fn over(store: Store) -> Database {
-        Database { store: Arc::new(store) }
-    }
-
-    /// The sector that is compiled in: [`Sector::STANDARD_3V3`].
-    #[cfg(feature = "embedded")]
-    pub fn embedded() -> Database {
-        Database::over(Store::new(Default::default(), &Options::new(), None))
-    }
-
-    /// Opens a folder with any subset of the `.sec2` files, and the `.secval` of their variants.
-    ///
-    /// The folder is listed now, so files added later are not seen. Letter case in names does not
-    /// matter, and other files are passed over. Small sectors are copied into memory, and large
-    /// ones read at each probe, within the bounds of [`Options`]. A file that is truncated or
-    /// rewritten meanwhile gives an error, or the answer that it held before.
-    ///
-    /// # Errors
-    ///
-    /// If the folder cannot be listed.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Database, Error> {
-        Options::new().open(folder)
-    }
-
-    /// Opens files that the caller holds, such as an app's assets, without copying them.
-    ///
-    /// Each comes with its name, such as `std_3_4_0_0.sec2` or `assets/std.secval`. They are
-    /// treated as the files of a folder are.
-    ///
-    /// # Errors
-    ///
-    /// If a name is not that of a sector or a `.secval`.
-    pub fn from_bytes<N, B>(files: impl IntoIterator<Item = (N, B)>) -> Result<Database, Error>
-    where
-        N: AsRef<str>,
-        B: AsRef<[u8]> + Send + Sync + 'static,
-    {
-        Options::new().open_bytes(files)
+        Database { store: Arc::new(store), rehearsal: None }
     }
 
     /// The sectors that it has, in ascending order. Their files may not have been checked yet.
     pub fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
         self.store.sectors()
+    }
+
+    /// Where that sector's file lies, if it is in a folder.
+    pub fn path_of(&self, sector: Sector) -> Option<&Path> {
+        self.store.slot(sector.0)?.path()
+    }
+
+    /// For each folder that has no file to read: what it has in their place, and what to do. Show
+    /// these to the user.
+    pub fn remarks(&self) -> &[String] {
+        &self.store.remarks
     }
 
     /// Whether it has that sector.
@@ -82,11 +63,13 @@ impl Database {
         needed.into_iter().filter(|sector| !self.contains(*sector)).collect()
     }
 
-    /// Checks a sector and brings it into memory now, whatever [`Options::sector_size_limit`] is.
+    /// Checks a sector and brings it into memory now, whatever
+    /// [`sector_size_limit`](crate::Options::sector_size_limit) is.
     ///
     /// # Errors
     ///
-    /// If its file or `.secval` is bad, or it does not fit under [`Options::memory_limit`].
+    /// If its file or `.secval` is bad, or it does not fit under the
+    /// [`memory_limit`](crate::Options::memory_limit).
     pub fn preload(&self, sector: Sector) -> Result<Answer<()>, Error> {
         match self.store.slot(sector.0) {
             Some(slot) => self.store.in_memory(slot).map(|_| Answer::Known(())),
@@ -103,7 +86,7 @@ impl Database {
     /// If the file or `.secval` that holds the answer is damaged or cannot be read.
     #[inline]
     pub fn probe(&self, position: &Position) -> Result<Answer, Error> {
-        if let Some((reader, [mover, opponent])) = self.request(position)
+        if let Some((reader, Masks { mover, opponent })) = self.request(position)
             && let Ok(stored) = reader.probe(mover, opponent)
         {
             return Ok(Answer::Known(stored.value(reader.win_grade())));
@@ -142,10 +125,11 @@ impl Database {
     pub(crate) fn request(&self, position: &Position) -> Option<Request<'_>> {
         let reader =
             self.store.reader_in_memory(position.counts).filter(|_| !position.removal_pending)?;
-        Some((reader, [position.mover, position.opponent]))
+        Some((reader, position.masks()))
     }
 
-    /// Kept out of line, so that callers inline only the usual case.
+    /// The general route, on which all faster ones fall back. It is kept out of line, so that
+    /// callers inline only the usual case.
     #[inline(never)]
     fn probe_any(&self, position: &Position) -> Result<Answer, Error> {
         let win = position.variant().win_grade();
@@ -196,6 +180,9 @@ fn without_sector(position: &Position) -> Answer<Stored> {
 
 impl fmt::Debug for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Database").field("sectors", &self.sectors().len()).finish_non_exhaustive()
+        f.debug_struct("Database")
+            .field("sectors", &self.sectors().len())
+            .field("tables", &self.tables().len())
+            .finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io, path::Path, sync::Arc};
 
-/// Bad input or a bad file. It prints as `subject: cause`.
+/// Bad input or a bad file. It prints as `subject: cause`, with control characters escaped.
 ///
 /// A sector that the database lacks is not an error, but
 /// [`Answer::NotCovered`](crate::Answer::NotCovered).
@@ -14,6 +14,7 @@ struct Details {
     kind: ErrorKind,
     subject: String,
     cause: String,
+    io_kind: Option<io::ErrorKind>,
 }
 
 /// What kind of thing went wrong.
@@ -35,7 +36,8 @@ pub enum ErrorKind {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, subject: impl ToString, cause: impl ToString) -> Error {
-        Error(Arc::new(Details { kind, subject: subject.to_string(), cause: cause.to_string() }))
+        let (subject, cause) = (subject.to_string(), cause.to_string());
+        Error(Arc::new(Details { kind, subject, cause, io_kind: None }))
     }
 
     pub(crate) fn input(field: impl ToString, cause: impl ToString) -> Error {
@@ -47,7 +49,13 @@ impl Error {
     }
 
     pub(crate) fn io(path: &Path, error: &io::Error) -> Error {
-        Error::new(ErrorKind::Io, path.display(), error)
+        let (subject, cause) = (path.display().to_string(), error.to_string());
+        Error(Arc::new(Details {
+            kind: ErrorKind::Io,
+            subject,
+            cause,
+            io_kind: Some(error.kind()),
+        }))
     }
 
     /// The kind of fault.
@@ -59,11 +67,21 @@ impl Error {
     pub fn subject(&self) -> &str {
         &self.0.subject
     }
+
+    /// What is wrong with the subject: the text after its colon.
+    pub fn reason(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What the system said, if it refused to read a file or a folder.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.0.subject, self.0.cause)
+        write!(f, "{}: {}", Printable(&self.0.subject), Printable(&self.0.cause))
     }
 }
 
@@ -75,5 +93,16 @@ pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// Prints a text with its control characters escaped, which a path may have.
+pub(crate) struct Printable<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|it| {
+            if it.is_control() { write!(f, "{}", it.escape_default()) } else { write!(f, "{it}") }
+        })
     }
 }

@@ -1,11 +1,7 @@
 //! The settings with which a database is opened.
 
-use std::{path::Path, sync::Arc};
-
-use crate::{
-    Database, Error,
-    store::{Catalog, MayMap, Store},
-};
+#[cfg(doc)]
+use crate::Database;
 
 /// Settings for opening a [`Database`], and the bounds that it keeps to.
 ///
@@ -21,6 +17,7 @@ pub struct Options {
     pub(crate) open_file_limit: usize,
     pub(crate) embedded_fallback: bool,
     pub(crate) portable: bool,
+    pub(crate) table_cache_limit: u64,
 }
 
 impl Default for Options {
@@ -33,17 +30,19 @@ impl Options {
     /// The defaults.
     pub const fn new() -> Options {
         Options {
-            memory_limit: 128 << 20,
-            sector_size_limit: 16 << 20,
+            memory_limit: 256 << 20,
+            sector_size_limit: 128 << 20,
             open_file_limit: 16,
             embedded_fallback: true,
             portable: false,
+            table_cache_limit: 32 << 20,
         }
     }
 
-    /// The most bytes of sector files to copy into memory. The default is 128 MiB.
+    /// The most bytes of sector files to copy into memory. The default is 256 MiB, which
+    /// holds all sectors up to 5v5.
     ///
-    /// Sectors come in as they are first used, and stay. One that no longer fits is read from
+    /// Sectors come in as they are used, and stay. One that no longer fits is read from
     /// disk at each probe. Mapped, embedded and supplied sectors are not copied, and do not count.
     /// Nor do the index tables: at most 8 MiB, when every count of stones is in use.
     pub const fn memory_limit(mut self, bytes: u64) -> Options {
@@ -51,11 +50,22 @@ impl Options {
         self
     }
 
-    /// The largest file that a probe copies into memory. The default is 16 MiB.
+    /// The largest file that a probe copies into memory. The default is 128 MiB.
     ///
-    /// A larger one is never read whole, unless [`Database::preload`] asks for it.
+    /// A larger one is never read whole, unless [`Database::preload`] asks for it. One of more
+    /// than 16 MiB is first read in place, until it has had a probe for every 16 KiB. So is any
+    /// sector once 128 MiB are in memory.
     pub const fn sector_size_limit(mut self, bytes: u64) -> Options {
         self.sector_size_limit = bytes;
+        self
+    }
+
+    /// The most bytes of outcomes to keep once they are decoded from tables. The default is 32 MiB.
+    ///
+    /// All threads and all clones of the database share them. Each table in use also keeps its
+    /// index and model, which are at most 0.6 MiB.
+    pub const fn table_cache_limit(mut self, bytes: u64) -> Options {
+        self.table_cache_limit = bytes;
         self
     }
 
@@ -78,45 +88,5 @@ impl Options {
     pub const fn portable(mut self, enabled: bool) -> Options {
         self.portable = enabled;
         self
-    }
-
-    /// [`Database::open`] with these options.
-    ///
-    /// # Errors
-    ///
-    /// If the folder cannot be listed, or the limit on open files is 0.
-    pub fn open(&self, folder: impl AsRef<Path>) -> Result<Database, Error> {
-        self.open_folder(folder.as_ref(), None)
-    }
-
-    /// [`Database::from_bytes`] with these options.
-    ///
-    /// # Errors
-    ///
-    /// If a name is not that of a sector or a `.secval`.
-    pub fn open_bytes<N, B>(
-        &self,
-        files: impl IntoIterator<Item = (N, B)>,
-    ) -> Result<Database, Error>
-    where
-        N: AsRef<str>,
-        B: AsRef<[u8]> + Send + Sync + 'static,
-    {
-        let mut catalog = Catalog::default();
-        for (name, bytes) in files {
-            catalog.add_bytes(name.as_ref(), Arc::new(bytes))?;
-        }
-        Ok(Database::over(Store::new(catalog, self, None)))
-    }
-
-    pub(crate) fn open_folder(
-        &self,
-        folder: &Path,
-        map: Option<MayMap>,
-    ) -> Result<Database, Error> {
-        if self.open_file_limit == 0 {
-            return Err(Error::input("open_file_limit", "it must be at least 1"));
-        }
-        Ok(Database::over(Store::new(Catalog::of_folder(folder)?, self, map)))
     }
 }

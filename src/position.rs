@@ -2,7 +2,7 @@
 
 use crate::{
     Color, Error, Sector, Square, Variant,
-    board::{self, ALL_SQUARES},
+    board::{self, ALL_SQUARES, Masks},
     sector::{Counts, FEWEST_STONES},
 };
 
@@ -101,6 +101,11 @@ impl Position {
     pub(crate) const fn settled(counts: Counts, mover: u32, opponent: u32) -> Position {
         let side_to_move = Color::White;
         Position { mover, opponent, counts, clock: 0, side_to_move, removal_pending: false }
+    }
+
+    #[inline]
+    pub(crate) const fn masks(&self) -> Masks {
+        Masks { mover: self.mover, opponent: self.opponent }
     }
 
     /// Its parts, to read or to change and check again.

@@ -5,36 +5,37 @@ use crate::{
     groups::sorted_groups, merit::best_merit,
 };
 
-/// Every legal turn of a position with its value, from [`Database::rank`].
+/// Every legal turn of a position with its value, from [`Database::rank`] or
+/// [`Database::evaluate_turns`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ranking {
-    value: Answer,
-    turns: Vec<RankedTurn>,
+pub struct Ranking<V = Value> {
+    pub(crate) value: Answer<V>,
+    pub(crate) turns: Vec<RankedTurn<V>>,
 }
 
 /// One turn of a [`Ranking`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct RankedTurn {
+pub struct RankedTurn<V = Value> {
     /// The turn.
     pub turn: Turn,
     /// Its value for the player who makes it. The plies count this turn.
-    pub value: Answer,
+    pub value: Answer<V>,
     /// Whether it is proven that no turn is better.
     pub best: bool,
 }
 
-impl Ranking {
+impl<V: Copy> Ranking<V> {
     /// The position's value. It is known when [`Database::probe`] knows it, and also when the
     /// turns prove it: all are covered, or one wins at once.
-    pub fn value(&self) -> Answer {
+    pub fn value(&self) -> Answer<V> {
         self.value
     }
 
     /// All turns, best first. Those into a missing sector come last, whatever they may be worth.
     ///
     /// Equal turns come in an order that may change between releases.
-    pub fn turns(&self) -> &[RankedTurn] {
+    pub fn turns(&self) -> &[RankedTurn<V>] {
         &self.turns
     }
 

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use crate::{Answer, Database, Error, Position, Sector, ffi};
+use crate::{Answer, Database, Error, Position, Sector, board::Masks, ffi};
 
 /// A position's stored entry, after its redirect and escape.
 ///
@@ -78,13 +78,13 @@ pub fn for_each_parent(position: &Position, each: impl FnMut(Position)) {
 /// How many of the 16 symmetries leave the position as it is.
 #[inline]
 pub fn symmetries(position: &Position) -> u32 {
-    ffi::symmetries([position.mover, position.opponent])
+    ffi::symmetries(position.masks())
 }
 
 /// Whether any symmetry but the identity leaves a mask as it is.
 #[inline]
 pub fn is_symmetric(mask: u32) -> bool {
-    ffi::symmetries([mask, 0]) > 1
+    ffi::symmetries(Masks { mover: mask, opponent: 0 }) > 1
 }
 
 /// One entry of a file, with its escape resolved.
@@ -168,8 +168,8 @@ impl Index {
     /// The position of an entry, with White to move. There is none past the last entry.
     #[inline]
     pub fn position(&self, entry: u32) -> Option<Position> {
-        let [mover, opponent] = self.index.board(entry)?;
-        Some(Position::settled(self.sector.0, mover, opponent))
+        let board = self.index.board(entry)?;
+        Some(Position::settled(self.sector.0, board.mover, board.opponent))
     }
 
     /// The symmetry that an entry names, if it is a redirect.
@@ -181,7 +181,7 @@ impl Index {
     #[inline]
     pub fn locate(&self, position: &Position) -> Option<Location> {
         position.sector().filter(|sector| *sector == self.sector)?;
-        let (entry, symmetries) = self.index.locate([position.mover, position.opponent])?;
+        let (entry, symmetries) = self.index.locate(position.masks())?;
         Some(Location { entry, symmetries })
     }
 }

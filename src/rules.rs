@@ -38,7 +38,7 @@ impl Position {
     pub fn play(&self, turn: Turn) -> Result<Position, Error> {
         match self.objection_to(turn) {
             None => Ok(self.after(turn)),
-            Some(objection) => Err(illegal(turn, objection)),
+            Some(objection) => Err(illegal(turn, self.why_over().unwrap_or(objection))),
         }
     }
 
@@ -124,15 +124,21 @@ impl Position {
         }
     }
 
-    /// The squares on which a stone from `source` earns a removal. A mill against a side that has
-    /// no stone on the board earns none; no game from the start comes to that.
+    /// The squares on which a stone from `source` closes a mill. If the opponent has no stone on the
+    /// board to remove, there is no such turn.
     #[inline]
     fn mill_targets(&self, source: u32) -> u32 {
-        if self.opponent == 0 {
-            0
-        } else {
-            board::mill_points(self.variant(), self.mover & !source)
-        }
+        board::mill_points(self.variant(), self.mover & !source)
+    }
+
+    #[cold]
+    fn why_over(&self) -> Option<&'static str> {
+        self.outcome()?;
+        Some(match (self.sector(), self.empty()) {
+            (None, _) => "the game is over, because a side is down to two stones",
+            (_, 0) => "the game is over, because the board is full",
+            _ => "the game is over, because the side to move is blocked",
+        })
     }
 
     #[inline]
@@ -147,7 +153,6 @@ impl Position {
             return Some("no removal is pending");
         } else if self.sources() & source == 0 {
             return Some(match from {
-                _ if self.sector().is_none() => "the game is over",
                 0 => "the mover has no stone in hand",
                 _ if from & self.mover == 0 => "the mover has no stone on its first square",
                 _ => "the mover must place the stones in hand first",
@@ -159,6 +164,9 @@ impl Position {
         match (earned, removal != 0) {
             (false, false) => None,
             (false, true) => Some("it closes no mill"),
+            (true, _) if self.opponent == 0 => {
+                Some("it closes a mill, and the opponent has no stone on the board to remove")
+            }
             (true, false) => Some("it closes a mill, so it must remove a stone"),
             (true, true) => (board::removable(self.variant(), self.opponent) & removal == 0)
                 .then_some("the stone to remove is not the opponent's, or stands in a mill"),

@@ -1,11 +1,10 @@
 //! The name of a sector.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use crate::{
     Variant,
     error::{Error, quoted},
-    ffi,
 };
 
 /// A player with fewer stones than this, on the board and in hand, has lost. With exactly this
@@ -117,9 +116,39 @@ impl Sector {
         format!("{self}.sec2")
     }
 
-    /// The sectors that one turn can lead to. With all of them, every turn has a value.
-    pub fn successors(self) -> impl Iterator<Item = Sector> {
-        ffi::successors(self)
+    /// The name of its table's file, such as `std_3_4_0_0.wdl`.
+    pub fn table_name(self) -> String {
+        format!("{self}.wdl")
+    }
+
+    /// The name of its file of distances, such as `std_3_4_0_0.dtr`. Only a sector in which the side
+    /// to move may move a stone on the board needs one.
+    pub fn distances_name(self) -> String {
+        format!("{self}.dtr")
+    }
+
+    /// The sectors of a whole game, in ascending order: those of Malom's official database.
+    ///
+    /// They hold every position that can arise from the empty board, whichever colour begins.
+    pub fn all(variant: Variant) -> Vec<Sector> {
+        let mut found = BTreeSet::new();
+        let mut unvisited = vec![Counts::new(variant, [0; 2], [variant.stones(); 2])];
+        while let Some(counts) = unvisited.pop() {
+            if counts.totals()[0] < FEWEST_STONES || !found.insert(Sector(counts)) {
+                continue;
+            }
+            let ([on_board, others], [in_hand, _]) = (counts.on_board(), counts.in_hand());
+            let may_move = on_board > 0 && (in_hand == 0 || variant.moves_while_placing());
+            for (placed, possible) in [(true, in_hand > 0), (false, may_move)] {
+                // Malom allows for a removal even where the mover has too few stones for a mill.
+                for removed in [false, true] {
+                    if possible && (others > 0 || !removed) {
+                        unvisited.push(counts.after(placed, removed));
+                    }
+                }
+            }
+        }
+        found.into_iter().collect()
     }
 }
 

@@ -2,10 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    board,
-    error::{Error, quoted},
-};
+use crate::error::{Error, quoted};
 
 /// A game of the Mill family, with the rules that its database assumes.
 ///
@@ -42,25 +39,6 @@ impl Variant {
             Variant::Lasker => 1715,
             Variant::Morabaraba => 704,
         }
-    }
-
-    /// The squares next to any square of a mask, in the numbering of [`Square`](crate::Square).
-    #[inline]
-    pub const fn neighbours(self, mask: u32) -> u32 {
-        board::neighbours(self, mask & board::ALL_SQUARES)
-    }
-
-    /// The squares, empty or not, that lie in a line whose other two squares are in `stones`.
-    ///
-    /// ```
-    /// use malom_db::{Square, Variant};
-    ///
-    /// let [a7, d7, g7] = ["a7", "d7", "g7"].map(|name| name.parse::<Square>().unwrap().mask());
-    /// assert_eq!(Variant::Standard.mill_points(a7 | g7), d7);
-    /// ```
-    #[inline]
-    pub const fn mill_points(self, stones: u32) -> u32 {
-        board::mill_points(self, stones & board::ALL_SQUARES)
     }
 
     pub(crate) const fn prefix(self) -> &'static str {

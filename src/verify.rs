@@ -1,13 +1,8 @@
 //! Checks a sector's entries against the format and the rules.
 
 use std::{
-    num::NonZero,
     ops::{Bound, Range, RangeBounds},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
-    thread,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
 use crate::{
@@ -37,7 +32,8 @@ pub struct Verified {
 const SHARE: u32 = 4096;
 
 impl Database {
-    /// Checks a range of a sector's entries, or with `..` all of them, on every core.
+    /// Checks a range of a sector's entries, or with `..` all of them. With the feature
+    /// `parallel` it uses every core.
     ///
     /// The file must be well formed, with exactly the redirects that the format prescribes, and
     /// each entry must equal the best of its turns. `progress` is told the number of entries each
@@ -84,9 +80,23 @@ impl Database {
         let entries = within(entries, index.entries());
         let level = database.store.sector_value(sector)?.into();
         let check = Check { database: &database, slot, index, level, lacking: &lacking };
-        let unproven = check.in_parallel(entries.clone(), &progress)?;
+        let unproven = check.all(entries.clone(), &progress)?;
         Ok(Answer::Known(Verified { entries: entries.len() as u32, unproven, lacking }))
     }
+}
+
+/// Calls `check` with the start of each share.
+fn first_error(entries: Range<u32>, check: impl Fn(u32) -> Option<Error> + Sync) -> Option<Error> {
+    // A pool of its own, because the global one panics where no thread can be started.
+    #[cfg(feature = "parallel")]
+    if entries.len() > SHARE as usize
+        && let Ok(pool) = rayon::ThreadPoolBuilder::new().build()
+    {
+        use rayon::prelude::*;
+        return pool
+            .install(|| entries.into_par_iter().step_by(SHARE as usize).find_map_first(&check));
+    }
+    entries.step_by(SHARE as usize).find_map(check)
 }
 
 fn within(range: impl RangeBounds<u32>, length: u32) -> Range<u32> {
@@ -113,52 +123,26 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    /// Counts the unproven entries. Shares are taken in order and always finished, so the error is
-    /// that of the first bad entry, whatever the number of threads.
-    fn in_parallel(
-        &self,
-        entries: Range<u32>,
-        progress: &(impl Fn(u32) + Sync),
-    ) -> Result<u32, Error> {
-        let (next, unproven) = (AtomicU32::new(entries.start), AtomicU32::new(0));
-        let errors = Mutex::new(Vec::new());
-        let work = || {
-            let (mut children, mut rated) = (Children::new(), Vec::new());
-            loop {
-                let first = next.fetch_add(SHARE, Relaxed);
-                let share = first..entries.end.min(first + SHARE);
-                if share.is_empty() {
-                    return;
+    /// Counts the unproven entries. An error is that of the first bad entry, with any threads.
+    fn all(&self, entries: Range<u32>, progress: &(impl Fn(u32) + Sync)) -> Result<u32, Error> {
+        let unproven = AtomicU32::new(0);
+        let check_share = |first: u32| {
+            let (share, mut children, mut rated) =
+                (first..entries.end.min(first + SHARE), Children::new(), Vec::new());
+            for number in share.clone() {
+                match self.entry(number, (&mut children, &mut rated)) {
+                    Ok(true) => {}
+                    Ok(false) => _ = unproven.fetch_add(1, Relaxed),
+                    Err(error) => return Some(error),
                 }
-                let counts = share.clone().map(|number| {
-                    self.entry(number, (&mut children, &mut rated)).map(|proven| u32::from(!proven))
-                });
-                match counts.sum() {
-                    Ok(count) => _ = unproven.fetch_add(count, Relaxed),
-                    Err(error) => {
-                        next.store(entries.end, Relaxed);
-                        return errors
-                            .lock()
-                            .unwrap_or_else(PoisonError::into_inner)
-                            .push((first, error));
-                    }
-                }
-                progress(share.len() as u32);
             }
+            progress(share.len() as u32);
+            None
         };
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        thread::scope(|scope| {
-            // If no more threads can be had, this one does their part.
-            for _ in 1..cores.min(entries.len().div_ceil(SHARE as usize)) {
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
-        errors
-            .into_iter()
-            .min_by_key(|&(first, _)| first)
-            .map_or(Ok(unproven.into_inner()), |(_, error)| Err(error))
+        match first_error(entries.clone(), check_share) {
+            Some(error) => Err(error),
+            None => Ok(unproven.into_inner()),
+        }
     }
 
     /// Whether the entry is proven.
@@ -170,7 +154,7 @@ impl Check<'_> {
         let store = &self.database.store;
         let position = self.index.position(number).expect("the range is within the sector");
         let found = Entry::of(store.look_up(self.slot, Lookup::Entry(number), &position)?);
-        match (found, ffi::redirect([position.mover, position.opponent])) {
+        match (found, ffi::redirect(position.masks())) {
             (Entry::Redirect(found), Some(due)) if found == u32::from(due) => return Ok(true),
             (_, Some(due)) => {
                 return Err(self.bad(&position, format!("should be a redirect by symmetry {due}")));

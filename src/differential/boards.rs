@@ -1,6 +1,6 @@
 //! The positions that a comparison asks about.
 
-use crate::{Color, Position, Sector, ffi::transform, raw};
+use crate::{Color, Position, Sector, ffi::transform, random::Random, raw};
 
 /// Which boards of a sector to compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,19 +53,9 @@ impl Boards {
     }
 }
 
-/// SplitMix64. It is written out so that a seed's positions never change with a dependency.
-struct Random(u64);
-
 const IDENTITY: u8 = 15;
 
 impl Random {
-    fn below(&mut self, limit: u32) -> u32 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % u64::from(limit)) as u32
-    }
-
     /// The stones of the first `symmetric_sides` sides share a symmetry.
     fn position(&mut self, sector: Sector, symmetric_sides: u64) -> Position {
         // Some symmetries cannot fix an odd number of stones, but a mirror always can.
@@ -95,5 +85,38 @@ impl Random {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Variant;
+
+    #[test]
+    fn samples_are_repeatable_and_rich_in_symmetry_in_any_sector() {
+        let named =
+            ["mora_12_12_0_0", "mora_11_11_0_0", "std_0_0_9_9"].map(|it| it.parse().unwrap());
+        for sector in Sector::all(Variant::Morabaraba).into_iter().step_by(50).chain(named) {
+            let [sample, again] = [(); 2].map(|()| {
+                Vec::from_iter(
+                    Boards::Sample { count: 90, seed: 7 }.of(sector, raw::Index::new(sector)),
+                )
+            });
+            assert!(sample == again && sample.iter().all(|at| at.sector() == Some(sector)));
+            let symmetric_in = |sides: usize| {
+                let stones = |at: &Position| {
+                    [at.side_to_move(), !at.side_to_move()]
+                        .map(|side| at.setup().stones[side as usize])
+                };
+                let is_fixed = |at: &&Position| {
+                    raw::images(at)[..15]
+                        .iter()
+                        .any(|image| stones(image)[..sides] == stones(at)[..sides])
+                };
+                sample.iter().filter(is_fixed).count()
+            };
+            assert!(symmetric_in(1) >= 60 && symmetric_in(2) >= 30, "{sector}");
+        }
     }
 }

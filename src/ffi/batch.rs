@@ -3,15 +3,17 @@
 use std::{mem::MaybeUninit, ptr};
 
 use super::{Reader, Stored, sys};
-use crate::{Position, Turn};
+use crate::{Position, Turn, board::Masks};
 
 const BATCH: usize = sys::MALOM_MAX_BATCH as usize;
 
-/// A reader, and the mover's and the opponent's mask.
-pub(crate) type Request<'a> = (&'a Reader, [u32; 2]);
+pub(crate) type Request<'a> = (&'a Reader, Masks);
 
 /// Hands `each` every item in order, with its entry and that sector's grade of a win. An item has
 /// none if it made no request or its lookup failed; a single probe will then say why.
+///
+/// This route exists because single probes of a large sector each wait for memory. The benchmark's
+/// rows "batch" show it at under half their cost.
 #[inline]
 pub(crate) fn probe_many<'a, T, E>(
     items: &[T],
@@ -22,8 +24,10 @@ pub(crate) fn probe_many<'a, T, E>(
     let mut entries = [MaybeUninit::uninit(); BATCH];
     for items in items.chunks(BATCH) {
         for (item, place) in items.iter().zip(&mut requests) {
-            let (sector, [mover, opponent]) = request(item)
-                .map_or((ptr::null(), [0; 2]), |(reader, masks)| (&raw const reader.raw, masks));
+            let (sector, Masks { mover, opponent }) = request(item)
+                .map_or((ptr::null(), Masks::default()), |(reader, masks)| {
+                    (&raw const reader.raw, masks)
+                });
             place.write(sys::malom_request { sector, board: sys::malom_board { mover, opponent } });
         }
         // SAFETY: that many requests were written, each with null or a reader that lives for 'a,

@@ -28,6 +28,7 @@ impl Fault {
             RepeatedEscape,
             GradeOutOfRange,
             BadDistance,
+            Zeroed,
         ];
         let status = known.into_iter().find(|status| *status as u8 == code).unwrap_or(BadArgument);
         Fault(malom_fault { status, place: 0, found: 0, expected: 0 })
@@ -83,6 +84,7 @@ impl fmt::Display for Fault {
             RepeatedEscape => "is an escape that the escape table lists twice".to_owned(),
             GradeOutOfRange => "is beyond a win or a loss, given the .secval's value".to_owned(),
             BadDistance => "is a win or a loss in an impossible number of plies".to_owned(),
+            Zeroed => "is all zeros, as a broken download leaves it".to_owned(),
             ExpectedLossLine => on_line(&format!("expected \"virt_loss_val: {expected}\"")),
             ExpectedWinLine => on_line(&format!("expected \"virt_win_val: {expected}\"")),
             WrongWin => on_line(&format!("the value is {found}, but this variant has {expected}")),

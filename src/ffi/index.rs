@@ -6,6 +6,7 @@ use super::{
     cpu,
     sys::{self, malom_board, malom_status},
 };
+use crate::board::Masks;
 
 pub(crate) fn transform(operation: u8, mask: u32) -> u32 {
     // SAFETY: it takes no pointer, and reduces both arguments to their range.
@@ -13,13 +14,13 @@ pub(crate) fn transform(operation: u8, mask: u32) -> u32 {
 }
 
 /// How many of the 16 symmetries leave the board as it is.
-pub(crate) fn symmetries([mover, opponent]: [u32; 2]) -> u32 {
+pub(crate) fn symmetries(Masks { mover, opponent }: Masks) -> u32 {
     // SAFETY: it takes no pointer, and ignores bits beyond the board.
     unsafe { sys::malom_symmetries(malom_board { mover, opponent }) }
 }
 
 /// The operation that the entry of this board names, if it is a redirect.
-pub(crate) fn redirect([mover, opponent]: [u32; 2]) -> Option<u8> {
+pub(crate) fn redirect(Masks { mover, opponent }: Masks) -> Option<u8> {
     // SAFETY: it takes no pointer, and ignores bits beyond the board.
     u8::try_from(unsafe { sys::malom_index_redirect(malom_board { mover, opponent }) }).ok()
 }
@@ -75,15 +76,16 @@ impl Index {
     }
 
     /// The mover's and the opponent's mask, unless `entry` is past the end.
-    pub(crate) fn board(&self, entry: u32) -> Option<[u32; 2]> {
+    pub(crate) fn board(&self, entry: u32) -> Option<Masks> {
         let mut board = malom_board { mover: 0, opponent: 0 };
         // SAFETY: the tables of `raw` are alive, and the function checks `entry`.
         let status = unsafe { sys::malom_index_board(&self.raw, entry, &mut board) };
-        (status == malom_status::Ok).then_some([board.mover, board.opponent])
+        (status == malom_status::Ok)
+            .then_some(Masks { mover: board.mover, opponent: board.opponent })
     }
 
     /// The entry that holds the board's value, and the number of symmetries that fix the board.
-    pub(crate) fn locate(&self, [mover, opponent]: [u32; 2]) -> Option<(u32, u32)> {
+    pub(crate) fn locate(&self, Masks { mover, opponent }: Masks) -> Option<(u32, u32)> {
         // SAFETY: the tables of `raw` are alive, and the function checks the board.
         let location =
             unsafe { sys::malom_index_locate(&self.raw, malom_board { mover, opponent }) };
@@ -94,6 +96,7 @@ impl Index {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Masks;
 
     /// The tuned path runs here even on a processor that is slow at `pext`.
     #[test]
@@ -111,7 +114,9 @@ mod tests {
                     let entry = rng.u32(..portable.entries());
                     let board = portable.board(entry).unwrap();
                     let operation = rng.u8(..16);
-                    let image = board.map(|mask| transform(operation, mask));
+                    let [mover, opponent] =
+                        [board.mover, board.opponent].map(|it| transform(operation, it));
+                    let image = Masks { mover, opponent };
                     let located = portable.locate(image).unwrap();
                     assert_eq!(Some(located), tuned.locate(image));
                     assert_eq!(located.0 == entry, redirect(board).is_none());

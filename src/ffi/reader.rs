@@ -4,7 +4,8 @@ use std::{mem::MaybeUninit, ptr, slice, sync::Arc};
 
 use libc::c_void;
 
-use super::{Fault, Index, game, sys};
+use super::{Fault, Index, graph::game, sys};
+use crate::board::Masks;
 use crate::{Outcome, Value, Variant, sector::Counts};
 
 /// A whole file, wherever it lives.
@@ -72,7 +73,7 @@ impl Stored {
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
     /// The value of the mover's and the opponent's mask.
-    Board([u32; 2]),
+    Board(Masks),
     /// The keys of an entry, which may be a redirect. They come with no grade.
     Entry(u32),
 }
@@ -165,8 +166,10 @@ impl Reader {
         // SAFETY: as in `probe`, and `read` outlives the call. Both functions check their arguments.
         Stored::checked(unsafe {
             match (lookup, source.as_ref()) {
-                (Lookup::Board([mover, opponent]), None) => return self.probe(mover, opponent),
-                (Lookup::Board([mover, opponent]), Some(source)) => {
+                (Lookup::Board(Masks { mover, opponent }), None) => {
+                    return self.probe(mover, opponent);
+                }
+                (Lookup::Board(Masks { mover, opponent }), Some(source)) => {
                     sys::malom_sector_probe_source(&self.raw, source, mover, opponent)
                 }
                 (Lookup::Entry(entry), source) => sys::malom_sector_read(

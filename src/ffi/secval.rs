@@ -1,6 +1,6 @@
 //! The values of a variant's sectors.
 
-use super::{Fault, counts, game, sys};
+use super::{Fault, graph::counts, graph::game, sys};
 use crate::{Sector, Variant};
 
 pub(crate) struct SectorValues(Vec<i16>);

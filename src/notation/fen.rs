@@ -1,4 +1,4 @@
-//! Sanmill's FEN, with or without `ids:nodes`. The two dialects differ only in fields that mean
+//! Sanmill's FEN, with or without `ids:nodes`, and its older forms. The dialects differ only in fields that mean
 //! nothing under the database's rules.
 
 use std::fmt;
@@ -52,12 +52,15 @@ impl Field<'_> {
 }
 
 pub(super) fn parse(variant: Variant, text: &str) -> Result<Position, Error> {
-    let mut words = text.split_whitespace();
+    let mut words = with_todays_fields(text.split_whitespace().collect()).into_iter();
     let fields: [Field<'_>; NAMES.len()] =
         std::array::from_fn(|place| Field { place, text: words.next().unwrap_or_default() });
     let stones = board(fields[0])?;
     if let Some(absent) = fields.iter().find(|field| field.text.is_empty()) {
-        return Err(Error::input(absent, "it is missing: a FEN has 17 fields"));
+        return Err(Error::input(
+            absent,
+            "it is missing: a FEN has 17 fields, or 11 or 12 in older versions",
+        ));
     }
     words.try_for_each(check_extension)?;
 
@@ -110,7 +113,7 @@ fn board(field: Field<'_>) -> Result<[u32; 2], Error> {
             _ => return Err(malformed()),
         }
     }
-    Ok(nodes.map(tgf::squares_of_nodes))
+    Ok(tgf::Nodes(nodes).squares())
 }
 
 /// Reads a player's hand, after checking the count of stones on the board that comes before it.
@@ -120,6 +123,20 @@ fn hand(on_board: Field<'_>, in_hand: Field<'_>, stones: u32) -> Result<u8, Erro
         return Err(on_board.refuse(&format!("disagrees with the board, which has {shown}")));
     }
     number(in_hand, in_hand.text, u8::MAX)
+}
+
+/// Older versions have no fields for mills, and the oldest have one field for the mover's removals.
+///
+/// They end in a move number from 1, where one of today's that is cut short has 0 or -1.
+fn with_todays_fields(mut words: Vec<&str>) -> Vec<&str> {
+    let has_move_number = words.last().is_some_and(|last| last.parse().is_ok_and(|it: u32| it > 0));
+    if words.len() == 11 && has_move_number {
+        words.insert(if words[1].eq_ignore_ascii_case("b") { 8 } else { 9 }, "0");
+    }
+    if words.len() == 12 && has_move_number {
+        words.splice(10..10, ["0"; 5]);
+    }
+    words
 }
 
 fn removal_owed([mover, opponent]: [Field<'_>; 2]) -> Result<bool, Error> {
@@ -143,4 +160,26 @@ fn check_extension(word: &str) -> Result<(), Error> {
     }
     let cause = format!("{} is {rule}, which these rules lack", quoted(word));
     Err(Error::input("FEN extension", cause))
+}
+
+pub(super) fn write(setup: &Setup) -> String {
+    let ([white, black], side) = (tgf::Nodes::of_squares(setup.stones).0, setup.side_to_move);
+    let cell =
+        |node: usize| ['*', 'O', '@'][(white >> node & 1 | (black >> node & 1) << 1) as usize];
+    let board = [0, 8, 16].map(|first| String::from_iter((first..first + 8).map(cell))).join("/");
+    let is_placing = setup.in_hand[side as usize] > 0;
+    let action = match (setup.removal_pending, is_placing) {
+        (true, _) => 'r',
+        (_, true) => 'p',
+        _ => 's',
+    };
+    let (mover, phase) = (['w', 'b'][side as usize], if is_placing { 'p' } else { 'm' });
+    let stones = [0, 1]
+        .map(|it| format!("{} {}", setup.stones[it].count_ones(), setup.in_hand[it]))
+        .join(" ");
+    let [white_owes, black_owes] = side.first([u8::from(setup.removal_pending), 0]);
+    format!(
+        "{board} {mover} {phase} {action} {stones} {white_owes} {black_owes} -1 -1 -1 -1 0 {} 1 ids:nodes",
+        setup.clock
+    )
 }

@@ -42,6 +42,20 @@ impl Position {
             list::parse(variant, text)
         }
     }
+
+    /// Its FEN, as Sanmill writes it. A position has no move number, so that is 1.
+    ///
+    /// ```
+    /// use malom_db::Position;
+    ///
+    /// let position: Position = "d7+8/+9 b".parse()?;
+    /// assert_eq!(position.to_fen(), "********/********/O******* b p p 1 8 0 9 0 0 -1 -1 -1 -1 0 0 1 ids:nodes");
+    /// assert_eq!(position.to_fen().parse::<Position>()?, position);
+    /// # Ok::<(), malom_db::Error>(())
+    /// ```
+    pub fn to_fen(&self) -> String {
+        fen::write(&self.setup())
+    }
 }
 
 impl FromStr for Position {

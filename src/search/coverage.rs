@@ -12,6 +12,8 @@ impl Cell {
     /// Only a pending removal may have an answer. Neither half is the number of a slot.
     const REMOVAL_ONLY: u32 = 0xffff;
     const STORED: u32 = 1 << 31;
+    /// With a variant's number added, it stands for that variant's table. No slot has it.
+    const TABLE: u16 = 0x7ff0;
 
     #[inline]
     pub(super) fn is_empty(self) -> bool {
@@ -31,6 +33,11 @@ impl Cell {
     pub(super) fn slot(self, side: usize) -> SlotNumber {
         SlotNumber((self.0 >> (16 * side) & 0x7fff) as u16)
     }
+
+    /// The game of the table that answers for the side to move, if no sector file does.
+    pub(super) fn table_variant(self, side: usize) -> Option<Variant> {
+        Variant::ALL.get(usize::from(self.slot(side).0.checked_sub(Cell::TABLE)?)).copied()
+    }
 }
 
 pub(super) struct Coverage {
@@ -38,6 +45,8 @@ pub(super) struct Coverage {
     cells: Box<[u32; 1 << 16]>,
     /// The sectors in use, by rising number of stones.
     pub(super) sectors: Vec<Sector>,
+    /// Those of which a table is used.
+    pub(super) tables: Vec<Sector>,
     pub(super) most_stones: u8,
 }
 
@@ -61,20 +70,29 @@ fn stones_in(counts: Counts) -> u8 {
 impl Coverage {
     pub(super) fn new(database: &Database, rules: &Rules, stone_limit: u8) -> Coverage {
         let cells = vec![0; 1 << 16].try_into().expect("the length is right");
-        let mut coverage = Coverage { cells, sectors: Vec::new(), most_stones: 0 };
+        let mut coverage =
+            Coverage { cells, sectors: Vec::new(), tables: Vec::new(), most_stones: 0 };
         let placing_allowed = match rules.objection() {
             Some(objection) if !objection.placing_only => return coverage,
             objection => objection.is_none(),
         };
         let variant = rules.variant();
-        for sector in database.sectors().filter(|sector| stones_in(sector.0) <= stone_limit) {
+        let fits = |sector: &Sector| match sector.in_hand() {
+            _ if stones_in(sector.0) > stone_limit => false,
+            // What a full board is worth is a rule of the placing phase.
+            _ if sector.on_board() == [12, 12] => placing_allowed && sector.variant() == variant,
             // With empty hands, the standard game and Lasker Morris are one game.
-            let fits = match sector.in_hand() {
-                [0, 0] => sector.variant().has_diagonals() == variant.has_diagonals(),
-                _ => placing_allowed && sector.variant() == variant,
-            };
-            if fits {
-                coverage.add(sector, database.store.slot_number(sector.0), rules);
+            [0, 0] => sector.variant().has_diagonals() == variant.has_diagonals(),
+            _ => placing_allowed && sector.variant() == variant,
+        };
+        for sector in database.sectors().filter(fits) {
+            if coverage.add(sector, database.store.slot_number(sector.0), rules) {
+                coverage.sectors.push(sector);
+            }
+        }
+        for sector in database.tables().filter(fits) {
+            if coverage.add(sector, SlotNumber(Cell::TABLE + sector.variant() as u16), rules) {
+                coverage.tables.push(sector);
             }
         }
         coverage.sectors.sort_by_key(|sector| stones_in(sector.0));
@@ -87,8 +105,8 @@ impl Coverage {
         Cell(self.cells[key(on_board, in_hand)])
     }
 
-    /// The first sector to claim a cell keeps it.
-    fn add(&mut self, sector: Sector, slot: SlotNumber, rules: &Rules) {
+    /// The first sector to claim a cell keeps it. Returns whether this one got any.
+    fn add(&mut self, sector: Sector, slot: SlotNumber, rules: &Rules) -> bool {
         let mut used = false;
         for mover in [Color::White, Color::Black] {
             let (on_board, in_hand) =
@@ -107,9 +125,9 @@ impl Coverage {
             }
         }
         if used {
-            self.sectors.push(sector);
             self.most_stones = self.most_stones.max(stones_in(sector.0));
         }
+        used
     }
 
     fn add_removal(&mut self, on_board: [u8; 2], in_hand: [u8; 2]) {

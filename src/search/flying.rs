@@ -18,14 +18,14 @@ const PLY_BITS: u32 = 5;
 const NO_BOARD: i8 = i8::MAX;
 
 /// A mask's number is the sum of a term for each half.
-struct Numbering {
+struct MaskNumbers {
     low: [u32; HALF],
     high: [u32; HALF],
 }
 
-impl Numbering {
+impl MaskNumbers {
     /// Comes with the masks in order: a high half picks a run of numbers, and a low half one of them.
-    fn new() -> (Numbering, Vec<u32>) {
+    fn new() -> (MaskNumbers, Vec<u32>) {
         let (mut low, mut high, mut masks) = ([0; HALF], [0; HALF], Vec::new());
         let mut halves_with = [const { Vec::new() }; 4];
         for half in 0..HALF as u32 {
@@ -42,7 +42,7 @@ impl Numbering {
                 masks.extend(halves_with[left as usize].iter().map(|low| half << 12 | low));
             }
         }
-        (Numbering { low, high }, masks)
+        (MaskNumbers { low, high }, masks)
     }
 
     /// It is below [`MASKS`] only for three stones. Bits off the board are not looked at.
@@ -54,14 +54,14 @@ impl Numbering {
 
 /// Where the rows of a mover's mask start.
 #[derive(Clone, Copy, Default)]
-struct Rows {
+struct MoverRows {
     images: u32,
     cells: u32,
 }
 
 pub(super) struct FlyingTable {
-    numbering: Numbering,
-    movers: [Rows; MASKS],
+    numbering: MaskNumbers,
+    movers: [MoverRows; MASKS],
     /// For each symmetry, the number of each mask's image.
     images: Box<[u16; SYMMETRIES * MASKS]>,
     /// For each class of the mover's masks, by the number of the opponent's image.
@@ -74,10 +74,10 @@ impl FlyingTable {
 
     /// An entry that is damaged, or no real one of 3v3, is left for the usual probe to deal with.
     pub(super) fn new(reader: &Reader) -> FlyingTable {
-        let (numbering, masks) = Numbering::new();
+        let (numbering, masks) = MaskNumbers::new();
         let mut table = FlyingTable {
             numbering,
-            movers: [Rows::default(); MASKS],
+            movers: [MoverRows::default(); MASKS],
             images: vec![0; SYMMETRIES * MASKS].try_into().expect("the length is right"),
             cells: vec![0; CELLS].try_into().expect("the length is right"),
         };
@@ -100,7 +100,7 @@ impl FlyingTable {
                 next_row += MASKS;
             }
             table.movers[number] =
-                Rows { images: (operation * MASKS) as u32, ..table.movers[first_of_class] };
+                MoverRows { images: (operation * MASKS) as u32, ..table.movers[first_of_class] };
         }
         table
     }
@@ -139,7 +139,7 @@ fn cell_of(reader: &Reader, mover: u32, opponent: u32) -> Option<i8> {
 #[cfg(test)]
 #[test]
 fn only_three_stones_have_a_number() {
-    let (numbering, masks) = Numbering::new();
+    let (numbering, masks) = MaskNumbers::new();
     for mask in 0..1_u32 << 24 {
         match mask.count_ones() {
             3 => assert_eq!(masks[numbering.of(mask)], mask),

@@ -52,6 +52,15 @@ impl MoveLimit {
     }
 }
 
+impl Rules {
+    /// The plies that may still be played before the move limit draws the game, if there is a
+    /// limit. At 0 the game is drawn, unless a removal is pending.
+    #[inline]
+    pub fn plies_left(&self, position: &Position) -> Option<u32> {
+        MoveLimit::of(self).plies_left(position)
+    }
+}
+
 #[cfg(test)]
 #[test]
 fn three_stones_cannot_block_four_or_more() {

@@ -1,5 +1,5 @@
-//! The database inside an engine's search: a cheap probe for inner nodes, and a ranking for the
-//! root. Both respect the engine's rules and its move limit.
+//! The database inside an engine's search: a cheap probe for inner nodes, and a filter for the
+//! turns of the root. Both respect the engine's rules and its move limit.
 //!
 //! ```
 //! # #[cfg(feature = "embedded")] {
@@ -24,6 +24,7 @@
 
 mod counters;
 mod coverage;
+mod filter;
 mod flying;
 mod limit;
 mod prober;
@@ -33,10 +34,12 @@ mod rules;
 mod scope;
 mod score;
 mod state;
+mod tables;
 mod verdict;
 
 pub use self::{
     counters::Counters,
+    filter::{Draws, RootTurns},
     prober::Prober,
     root::RootTurn,
     rules::{Capture, Objection, Rules},

@@ -12,6 +12,10 @@ use crate::{Database, Error, ffi};
 /// then searches as usual. Once a sector is in memory, a probe of it takes no lock, allocates
 /// nothing and touches no file.
 ///
+/// [`Prober::probe`] and [`Prober::score`] also use tables, for what the sector files lack. That
+/// takes microseconds, where a sector in memory takes nanoseconds. A table does not say how long a
+/// win takes, so under a move limit its wins are [`Wdl::WinOrDraw`].
+///
 /// A clone is cheap. The default one covers nothing.
 #[derive(Clone, Default)]
 pub struct Prober {
@@ -79,7 +83,7 @@ impl Prober {
         self.scope.as_ref().map_or(0, |scope| scope.coverage.most_stones)
     }
 
-    /// Brings every sector that it uses into memory, smallest first, so that no probe has to.
+    /// Brings every sector file that it uses into memory, smallest first, so that no probe has to.
     ///
     /// # Errors
     ///
@@ -96,7 +100,15 @@ impl Prober {
         let Some(scope) = &self.scope else { return Vec::new() };
         let slots =
             scope.coverage.sectors.iter().flat_map(|sector| scope.database.store.slot(sector.0));
-        slots.filter_map(|slot| slot.damage().cloned()).collect()
+        let tables = &scope.database.store.tables;
+        let tables =
+            scope.coverage.tables.iter().flat_map(|sector| tables.slot(*sector)?.damage.get());
+        slots
+            .filter_map(|slot| slot.damage())
+            .chain(tables)
+            .chain(scope.root_damage.get())
+            .cloned()
+            .collect()
     }
 
     /// Whether a state with these counts, each `[white, black]`, can have an answer.
@@ -116,10 +128,18 @@ impl Prober {
     /// Win, draw or loss for the side to move.
     #[inline(always)]
     pub fn probe(&self, state: &impl MillState) -> Option<Wdl> {
-        self.probe_distance(state).map(Verdict::wdl)
+        let scope = self.scope.as_deref()?;
+        let verdict = match scope.tabled(state) {
+            None => scope.verdict(state, scope.cell(state)?),
+            tabled => tabled,
+        };
+        match verdict {
+            Some(verdict) => Some(verdict.wdl()),
+            None => scope.wdl_from_tables(state),
+        }
     }
 
-    /// The same, with the distance.
+    /// The same with the distance, which only sector files have.
     #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
         let scope = self.scope.as_deref()?;
@@ -167,7 +187,10 @@ impl Prober {
         perspective: i8,
         band: ScoreBand,
     ) -> Option<i32> {
-        let score = band.score(self.probe_distance(state)?, state.pending_removals() != [0; 2]);
+        let score = match self.probe_distance(state) {
+            Some(verdict) => band.score(verdict, state.pending_removals() != [0; 2]),
+            None => band.score_in(self.scope.as_deref()?.wdl_from_tables(state)?, u32::MAX),
+        };
         let sign = select_unpredictable(perspective == state.side_to_move(), 1, -1);
         matches!(perspective, 0 | 1).then_some(sign * score)
     }

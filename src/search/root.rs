@@ -1,13 +1,13 @@
 //! The ranking for the root of a search.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::cmp::Reverse;
 
 use super::{
     MillState, Prober, Verdict, Wdl,
     proof::{Proof, children},
     scope::Scope,
 };
-use crate::{Position, Turn, Value};
+use crate::{Position, Repetitions, Turn, Value};
 
 /// One turn of [`Prober::rank`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct RootTurn {
     pub turn: Turn,
     /// What it is worth to the player who makes it, or `None` if it leads to a missing sector.
     pub verdict: Option<Verdict>,
-    /// Whether it is as good as the first turn.
+    /// Whether it is as good as the first turn, and no turn into a missing sector can be better.
     pub best: bool,
 }
 
@@ -33,7 +33,8 @@ struct Merit {
 }
 
 impl Prober {
-    /// Every legal turn, best first, or `None` if no turn is proven best or the game is over.
+    /// Every legal turn, best first, or `None` if none is proven to keep the outcome or the game is
+    /// over. It reads sector files alone. In a drawn position, [`Prober::root_turns`] plays better.
     ///
     /// Playing the first turn every time makes progress: a win comes without a repetition, and
     /// within the move limit if any play can do that. Where the fastest win would pass the limit, a
@@ -58,7 +59,7 @@ impl Prober {
         if !position.removal_pending && scope.limit.plies_left(&position) == Some(0) {
             return None;
         }
-        let mut proof = Proof::new(scope, seen_twice(scope, recorded));
+        let mut proof = Proof::new(scope, seen_twice(scope, recorded).into_iter());
         let mut turns = merits(scope, &position, &mut proof);
         turns.sort_by_key(|&(_, merit)| Reverse(merit));
 
@@ -70,23 +71,29 @@ impl Prober {
             wdl => wdl == Wdl::Draw && own.wdl() == Wdl::Draw,
         };
         let complete = turns.iter().all(|(_, merit)| merit.is_some());
+        // A turn may keep the outcome, and still a missing one be faster or of a higher grade.
+        let is_proven = complete
+            || top.wdl == Wdl::Win && top.verdict.plies() == own.plies()
+            || top.wdl == Wdl::Draw && own_grade(scope, &position) == Some(top.grade);
         let ranked = turns.into_iter().map(|(turn, merit)| RootTurn {
             turn,
             verdict: merit.map(|merit| merit.verdict),
-            best: merit == Some(top),
+            best: is_proven && merit == Some(top),
         });
         (complete || beats_all_missing).then(|| ranked.collect())
     }
 }
 
-fn seen_twice(scope: &Scope, recorded: &[impl MillState]) -> impl Iterator<Item = Position> {
-    let mut times: HashMap<Position, usize> = HashMap::new();
-    for state in recorded.iter().filter(|_| scope.rules.threefold_repetition_rule) {
-        if let Some(position) = scope.position_of(state).filter(|at| !at.removal_pending) {
-            *times.entry(position.without_clock()).or_default() += 1;
-        }
+pub(super) fn seen_twice(scope: &Scope, recorded: &[impl MillState]) -> Vec<Position> {
+    if !scope.rules.threefold_repetition_rule {
+        return Vec::new();
     }
-    times.into_iter().filter(|&(_, times)| times >= 2).map(|(position, _)| position)
+    let positions = recorded.iter().filter_map(|state| scope.position_of(state));
+    Repetitions::seen_twice(positions.filter(|position| !position.removal_pending))
+}
+
+fn own_grade(scope: &Scope, position: &Position) -> Option<i32> {
+    if position.removal_pending { None } else { scope.value(position).map(Value::grade) }
 }
 
 fn merits(scope: &Scope, position: &Position, proof: &mut Proof<'_>) -> Vec<(Turn, Option<Merit>)> {

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::limit::MoveLimit;
-use crate::{Position, Variant};
+use crate::Variant;
 
 /// An engine's rules. The fields have the names and codes of TGF's `MillVariantOptions`, from
 /// which [`tgf_rules!`](crate::tgf_rules) copies them.
@@ -190,13 +189,6 @@ impl Rules {
             .or(first(&captures_set_to(Capture::On), false))
             .or(first(&placing, true))
             .or(first(&captures_set_to(Capture::PlacingOnly), true))
-    }
-
-    /// The plies that may still be played before the move limit draws the game, if there is a
-    /// limit. At 0 the game is drawn, unless a removal is pending.
-    #[inline]
-    pub fn plies_left(&self, position: &Position) -> Option<u32> {
-        MoveLimit::of(self).plies_left(position)
     }
 
     /// The game whose turns are those of these rules, wherever there is no objection.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use once_cell::sync::OnceCell;
+
 use super::{
     MillState, Rules, Verdict,
     coverage::{Cell, Coverage, packed},
@@ -10,9 +12,11 @@ use super::{
     state,
 };
 use crate::{
-    Color, Database, Position, Value, Variant,
+    Color, Database, Error, Position, Value, Variant,
+    board::Masks,
     ffi::{Request, Stored},
     sector::FEWEST_STONES,
+    tgf::Nodes,
 };
 
 pub(super) struct Scope {
@@ -28,6 +32,8 @@ pub(super) struct Scope {
     tabled_clocks: u32,
     pub(super) limit: MoveLimit,
     pub(super) rules: Rules,
+    /// The first error that the filter for the root has met.
+    pub(super) root_damage: OnceCell<Error>,
 }
 
 impl Scope {
@@ -49,6 +55,7 @@ impl Scope {
             flying,
             limit,
             rules: rules.clone(),
+            root_damage: OnceCell::new(),
         }
     }
 
@@ -58,6 +65,8 @@ impl Scope {
         cell.may_answer(state.pending_removals()).then_some(cell)
     }
 
+    /// It needs no index and no symmetry. The benchmark's rows "with table" show it at a third of
+    /// the cost of [`Scope::verdict`].
     #[inline(always)]
     pub(super) fn tabled(&self, state: &impl MillState) -> Option<Verdict> {
         if packed(state.on_board(), state.in_hand()) != self.tabled_counts
@@ -66,13 +75,15 @@ impl Scope {
             return None;
         }
         let table = self.flying.as_deref()?;
-        let [mover, opponent] = self.masks(state)?;
+        let Masks { mover, opponent } = self.masks(state)?;
         table.get(mover, opponent)
     }
 
+    /// The usual case builds no [`Position`], and leaves checking the masks to the reader. The
+    /// benchmark's row "3v3, distance" measures it.
     #[inline(always)]
     pub(super) fn verdict(&self, state: &impl MillState, cell: Cell) -> Option<Verdict> {
-        if let Some((reader, [mover, opponent])) = self.request(state, cell)
+        if let Some((reader, Masks { mover, opponent })) = self.request(state, cell)
             && let Ok(stored) = reader.probe(mover, opponent)
             && let Some(verdict) = self.clear_of_the_limit(state, stored, reader.win_grade())
         {
@@ -83,19 +94,17 @@ impl Scope {
 
     /// The mover's and the opponent's mask, if the state has no removal pending.
     ///
-    /// TGF's numbering is a symmetry of the database's, so a value needs no conversion. Whoever
-    /// looks the masks up refuses those that are not a board of the sector.
+    /// Whoever looks the masks up refuses those that are not a board of the sector.
     #[inline(always)]
-    fn masks(&self, state: &impl MillState) -> Option<[u32; 2]> {
-        let (side, [white, black]) = (state.side_to_move() as u8, state.stones());
+    fn masks(&self, state: &impl MillState) -> Option<Masks> {
+        let (side, nodes) = (state.side_to_move() as u8, Nodes(state.stones()));
         if side > 1
             || state.pending_removals() != [0; 2]
             || state.variant().is_some_and(|variant| variant != self.variant)
         {
             return None;
         }
-        let both = (u64::from(black) << 32 | u64::from(white)).rotate_left(32 * u32::from(side));
-        Some([both as u32, (both >> 32) as u32])
+        Some(nodes.turned_board(side))
     }
 
     /// The lookup that answers a state, if it takes just one and its sector is in memory.
@@ -119,7 +128,7 @@ impl Scope {
             .then_some(verdict)
     }
 
-    /// Every case that the inlined probe leaves out.
+    /// Every case that the inlined probe leaves out. It is the one route that knows all the rules.
     #[cold]
     #[inline(never)]
     pub(super) fn judge_state(&self, state: &impl MillState) -> Option<Verdict> {

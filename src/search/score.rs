@@ -1,6 +1,6 @@
 //! Verdicts as scores.
 
-use super::Verdict;
+use super::{Verdict, Wdl};
 use crate::Error;
 
 /// The scores that an engine sets aside for database wins: above its evaluation, below its mates.
@@ -8,6 +8,7 @@ use crate::Error;
 /// A win scores the top of the band, less one for every two plies, and never less than the
 /// bottom. A loss scores the negative, and a draw 0. An uncertain result slopes down in the same
 /// way from just under the band, but stays at 2 or more, above an engine's bias for repetitions.
+/// A result from a table has no length, and scores as the longest would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScoreBand {
     lowest: i32,
@@ -39,14 +40,17 @@ impl ScoreBand {
     pub(super) fn score(self, verdict: Verdict, removal_pending: bool) -> i32 {
         // A search compares a pending removal with the finished turns beside it. If the rest of
         // its turn were counted, a mill that wins now would tie with a move that wins later.
-        let plies = verdict.length().saturating_sub(removal_pending.into());
-        let uncertain = verdict.wdl() as i8 % 2 != 0;
+        self.score_in(verdict.wdl(), verdict.length().saturating_sub(removal_pending.into()))
+    }
+
+    #[inline]
+    pub(super) fn score_in(self, wdl: Wdl, plies: u32) -> i32 {
+        let uncertain = wdl as i8 % 2 != 0;
         let (lowest, highest) = if uncertain {
             (LOWEST_UNCERTAIN, self.lowest - 1)
         } else {
             (self.lowest, self.highest)
         };
-        (verdict.wdl() as i32).signum()
-            * highest.saturating_sub_unsigned(plies.div_ceil(2)).max(lowest)
+        (wdl as i32).signum() * highest.saturating_sub_unsigned(plies.div_ceil(2)).max(lowest)
     }
 }

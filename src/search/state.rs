@@ -1,6 +1,6 @@
 //! What a probe needs to see of an engine's state.
 
-use crate::{Color, Error, Position, Setup, Variant, tgf};
+use crate::{Color, Error, Position, Setup, Variant, tgf::Nodes};
 
 /// An engine's state, as plain values. Each pair is `[white, black]`.
 ///
@@ -39,7 +39,7 @@ pub trait MillState {
 impl MillState for Position {
     #[inline]
     fn stones(&self) -> [u32; 2] {
-        self.setup().stones.map(tgf::nodes_of_squares)
+        Nodes::of_squares(self.setup().stones).0
     }
 
     #[inline]
@@ -107,7 +107,7 @@ pub(super) fn setup_of(
     if nodes.map(|mask| mask.count_ones() as u8) != state.on_board() {
         return Err(("on_board", "the counts disagree with the masks"));
     }
-    let (stones, in_hand) = (nodes.map(tgf::squares_of_nodes), state.in_hand());
+    let (stones, in_hand) = (Nodes(nodes).squares(), state.in_hand());
     Ok(Setup {
         variant,
         stones,

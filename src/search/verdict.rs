@@ -6,8 +6,8 @@ use crate::{Outcome, Value, ffi::Stored};
 
 /// Win, draw or loss for the side to move, under the engine's move limit.
 ///
-/// A greater one is a better one, and `-wdl` is the other player's. Without a limit, and in 3v3,
-/// the two uncertain kinds never occur.
+/// A greater one is a better one, and `-wdl` is the other player's. Without a limit, and in the
+/// sector file of 3v3, the two uncertain kinds never occur.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(i8)]
 pub enum Wdl {
@@ -24,6 +24,25 @@ pub enum Wdl {
 }
 
 impl Wdl {
+    /// That outcome, unless the limit comes first.
+    pub(super) const fn uncertain(outcome: Outcome) -> Wdl {
+        match outcome {
+            Outcome::Loss => Wdl::LossOrDraw,
+            Outcome::Draw => Wdl::Draw,
+            Outcome::Win => Wdl::WinOrDraw,
+        }
+    }
+
+    /// Whether a turn that is worth `played` is a blunder in a position that is worth this: whether
+    /// it certainly worsens the outcome. Where the limit leaves a doubt, the turn gets the benefit.
+    pub const fn is_spoilt_by(self, played: Wdl) -> bool {
+        matches!(
+            (self, played),
+            (Wdl::Win, Wdl::Draw | Wdl::LossOrDraw | Wdl::Loss)
+                | (Wdl::WinOrDraw | Wdl::Draw, Wdl::Loss)
+        )
+    }
+
     /// The outcome, unless it depends on the limit in a way that the probe cannot tell.
     #[inline]
     pub const fn certain(self) -> Option<Outcome> {
@@ -104,12 +123,7 @@ impl Verdict {
 
     /// The database's value, where the limit may touch it.
     pub(super) fn uncertain(value: Value) -> Verdict {
-        let wdl = match value.outcome() {
-            Outcome::Loss => Wdl::LossOrDraw,
-            Outcome::Draw => Wdl::Draw,
-            Outcome::Win => Wdl::WinOrDraw,
-        };
-        Verdict { wdl, ..Verdict::certain(value) }
+        Verdict { wdl: Wdl::uncertain(value.outcome()), ..Verdict::certain(value) }
     }
 
     /// The verdict on the turn that leads to a position with this one.

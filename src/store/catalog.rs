@@ -4,9 +4,16 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{self, Path, PathBuf},
+    sync::Arc,
 };
 
-use crate::{Error, Sector, Variant, error::quoted, ffi::SharedBytes};
+use super::misplaced;
+use crate::{
+    Error, Sector, Variant,
+    error::quoted,
+    ffi::SharedBytes,
+    tables::{NamedSource, Source},
+};
 
 #[derive(Clone)]
 pub(super) enum Origin {
@@ -34,8 +41,13 @@ impl Origin {
 pub(crate) struct Catalog {
     /// Empty when the files come from no folder.
     pub(super) folder: PathBuf,
+    pub(super) remark: Option<String>,
     pub(super) sectors: BTreeMap<Sector, Origin>,
     pub(super) secvals: BTreeMap<Variant, Origin>,
+    /// Outcomes, and distances.
+    pub(super) tables: [BTreeMap<Sector, Origin>; 2],
+    /// The same, where the caller reads them.
+    pub(super) sources: [BTreeMap<Sector, NamedSource>; 2],
 }
 
 impl Catalog {
@@ -51,6 +63,9 @@ impl Catalog {
                 catalog.add(name, Origin::File(entry.path()));
             }
         }
+        if catalog.sectors.is_empty() && catalog.tables.iter().all(BTreeMap::is_empty) {
+            catalog.remark = misplaced::remark(&catalog.folder);
+        }
         Ok(catalog)
     }
 
@@ -59,8 +74,23 @@ impl Catalog {
         if self.add(file_name, Origin::Supplied(name.to_owned(), bytes)) {
             return Ok(());
         }
-        let cause = format!("{} is not like std_3_4_0_0.sec2 or std.secval", quoted(file_name));
+        let cause = format!(
+            "{} is not like std_3_4_0_0.sec2, std.secval or std_3_4_0_0.wdl",
+            quoted(file_name)
+        );
         Err(Error::input("file name", cause))
+    }
+
+    pub(crate) fn add_source(&mut self, name: &str, source: Arc<dyn Source>) -> Result<(), Error> {
+        let Some((kind, sector)) = table_named(&name.to_ascii_lowercase()) else {
+            let cause = format!("{} is not like std_3_4_0_0.wdl or std_3_4_0_0.dtr", quoted(name));
+            return Err(Error::input("file name", cause));
+        };
+        let named = NamedSource { name: name.to_owned(), source: Ok(source) };
+        match self.sources[kind].insert(sector, named) {
+            None => Ok(()),
+            Some(_) => Err(Error::input(name, "it is given twice")),
+        }
     }
 
     /// Adds the embedded sector, if this build has it and no file takes its place.
@@ -68,7 +98,7 @@ impl Catalog {
         #[cfg(feature = "embedded")]
         {
             static BYTES: &[u8] = include_bytes!("../../assets/std_3_3_0_0.sec2");
-            let origin = Origin::Embedded(std::sync::Arc::new(BYTES));
+            let origin = Origin::Embedded(Arc::new(BYTES));
             self.sectors.entry(Sector::STANDARD_3V3).or_insert(origin);
         }
     }
@@ -80,11 +110,19 @@ impl Catalog {
             insert(&mut self.sectors, sector, origin);
         } else if let Some(Ok(variant)) = name.strip_suffix(".secval").map(str::parse) {
             insert(&mut self.secvals, variant, origin);
+        } else if let Some((kind, sector)) = table_named(&name) {
+            insert(&mut self.tables[kind], sector, origin);
         } else {
             return false;
         }
         true
     }
+}
+
+/// Its place in [`Catalog::tables`], and its sector.
+fn table_named(name: &str) -> Option<(usize, Sector)> {
+    let (stem, ending) = name.rsplit_once('.')?;
+    Some((["wdl", "dtr"].iter().position(|it| *it == ending)?, stem.parse().ok()?))
 }
 
 fn insert<K: Ord>(files: &mut BTreeMap<K, Origin>, key: K, mut origin: Origin) {

@@ -14,18 +14,26 @@ use std::{
 use super::mapping;
 use crate::{Error, Sector, ffi::ReadAt};
 
-type Seat = Option<(Sector, File)>;
+/// Names an open file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holder {
+    Sector(Sector),
+    Table(Sector),
+    Distances(Sector),
+}
 
-/// A file is open only while it holds a seat, so there are never more descriptors than seats.
+type Berth = Option<(Holder, File)>;
+
+/// A file is open only while it holds a berth, so there are never more descriptors than berths.
 pub(super) struct FilePool {
-    seats: Box<[RwLock<Seat>]>,
+    berths: Box<[RwLock<Berth>]>,
     turn: AtomicUsize,
 }
 
 impl FilePool {
-    pub(super) fn new(seats: usize) -> FilePool {
-        let seats = (0..seats.max(1)).map(|_| RwLock::default()).collect();
-        FilePool { seats, turn: AtomicUsize::new(0) }
+    pub(super) fn new(berths: usize) -> FilePool {
+        let berths = (0..berths.max(1)).map(|_| RwLock::default()).collect();
+        FilePool { berths, turn: AtomicUsize::new(0) }
     }
 
     /// Opens a file for one job, and closes it again.
@@ -34,35 +42,35 @@ impl FilePool {
         path: &Path,
         job: impl FnOnce(&File) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let _seat = self.vacate();
+        let _berth = self.vacate();
         job(&open(path)?)
     }
 
-    /// Runs a job on a sector's file, which stays open until another needs its seat.
+    /// Runs a job on a file, which stays open until another needs its berth.
     pub(super) fn reuse<T>(
         &self,
-        sector: Sector,
+        holder: Holder,
         path: &Path,
-        last_seat: &AtomicUsize,
+        last_berth: &AtomicUsize,
         job: impl FnOnce(&File) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let seat = self.seats[last_seat.load(Relaxed)].read();
-        match &*seat.unwrap_or_else(PoisonError::into_inner) {
-            Some((holder, file)) if *holder == sector => return job(file),
+        let berth = self.berths[last_berth.load(Relaxed)].read();
+        match &*berth.unwrap_or_else(PoisonError::into_inner) {
+            Some((present, file)) if *present == holder => return job(file),
             _ => {}
         }
-        let (number, mut seat) = self.vacate();
-        let (_, file) = seat.insert((sector, open(path)?));
+        let (number, mut berth) = self.vacate();
+        let (_, file) = berth.insert((holder, open(path)?));
         mapping::advise_random_reads(file);
-        last_seat.store(number, Relaxed);
+        last_berth.store(number, Relaxed);
         job(file)
     }
 
-    fn vacate(&self) -> (usize, RwLockWriteGuard<'_, Seat>) {
-        let number = self.turn.fetch_add(1, Relaxed) % self.seats.len();
-        let mut seat = self.seats[number].write().unwrap_or_else(PoisonError::into_inner);
-        *seat = None;
-        (number, seat)
+    fn vacate(&self) -> (usize, RwLockWriteGuard<'_, Berth>) {
+        let number = self.turn.fetch_add(1, Relaxed) % self.berths.len();
+        let mut berth = self.berths[number].write().unwrap_or_else(PoisonError::into_inner);
+        *berth = None;
+        (number, berth)
     }
 }
 
@@ -117,12 +125,12 @@ impl Stamp {
 }
 
 #[cfg(unix)]
-fn read_exact_at(file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
+pub(super) fn read_exact_at(file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, into, offset)
 }
 
 #[cfg(windows)]
-fn read_exact_at(file: &File, mut offset: u64, mut into: &mut [u8]) -> io::Result<()> {
+pub(super) fn read_exact_at(file: &File, mut offset: u64, mut into: &mut [u8]) -> io::Result<()> {
     while !into.is_empty() {
         match std::os::windows::fs::FileExt::seek_read(file, into, offset)? {
             0 => return Err(io::ErrorKind::UnexpectedEof.into()),
@@ -133,6 +141,6 @@ fn read_exact_at(file: &File, mut offset: u64, mut into: &mut [u8]) -> io::Resul
 }
 
 #[cfg(not(any(unix, windows)))]
-fn read_exact_at(_: &File, _: u64, _: &mut [u8]) -> io::Result<()> {
+pub(super) fn read_exact_at(_: &File, _: u64, _: &mut [u8]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

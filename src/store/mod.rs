@@ -1,16 +1,19 @@
-//! The sectors of one database: each is opened on first use, in memory if the limits allow.
+//! The files of one database. Each sector is opened on first use, in memory if the limits allow.
 
 mod buffer;
 mod catalog;
 mod files;
-mod foreign;
+mod holes;
 mod mapping;
+mod misplaced;
 mod on_disk;
 mod secval;
+mod table_file;
 
 use std::{
+    collections::BTreeMap,
     fmt::Display,
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -20,24 +23,34 @@ use std::{
 use once_cell::sync::OnceCell;
 
 pub(crate) use self::{catalog::Catalog, mapping::MayMap};
-use self::{catalog::Origin, files::FilePool, on_disk::OnDisk, secval::Secval};
+use self::{
+    catalog::Origin,
+    files::{FilePool, Holder},
+    on_disk::OnDisk,
+    secval::Secval,
+    table_file::source_of,
+};
 use crate::{
     Error, ErrorKind, Options, Position, Sector, Variant,
     ffi::{Index, Lookup, Reader, SharedBytes, Stored, Tables},
+    foreign,
     sector::Counts,
+    tables::TableSet,
 };
 
 pub(crate) struct Store {
     /// By [`Counts::key`]. It is nearly all zeros, which take up no memory until they are written.
     slot_numbers: Box<[u16; Counts::KEYS]>,
     slots: Box<[Slot]>,
-    secvals: Box<[Secval]>,
+    /// For each folder, one for each variant.
+    secvals: Box<[Box<[Secval]>]>,
     /// By the number of the mover's stones.
-    tables: [OnceCell<Arc<Tables>>; 13],
-    files: FilePool,
+    index_tables: [OnceCell<Arc<Tables>>; 13],
+    pub(crate) tables: TableSet,
+    pub(crate) remarks: Vec<String>,
+    files: Arc<FilePool>,
     memory_left: AtomicU64,
     mapping: Option<MayMap>,
-    folder: PathBuf,
     options: Options,
 }
 
@@ -56,6 +69,8 @@ pub(crate) struct Slot {
     damage: OnceCell<Error>,
     sector: Sector,
     origin: Origin,
+    /// The place of its folder, whose `.secval` it was made with.
+    folder: usize,
 }
 
 impl Slot {
@@ -65,6 +80,10 @@ impl Slot {
 
     pub(crate) fn sector(&self) -> Sector {
         self.sector
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
 
     pub(crate) fn damage(&self) -> Option<&Error> {
@@ -94,50 +113,84 @@ enum Opened<'a> {
 }
 
 impl Store {
-    pub(crate) fn new(mut catalog: Catalog, options: &Options, mapping: Option<MayMap>) -> Store {
-        if options.embedded_fallback {
-            catalog.fall_back_on_embedded();
+    /// Of files with one name, that of the first catalog counts. There must be at least one.
+    pub(crate) fn new(
+        mut catalogs: Vec<Catalog>,
+        options: &Options,
+        mapping: Option<MayMap>,
+    ) -> Store {
+        if options.embedded_fallback
+            && let Some(last) = catalogs.last_mut()
+        {
+            last.fall_back_on_embedded();
         }
-        let Catalog { folder, sectors, mut secvals } = catalog;
+        let remarks = catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect();
+        let (mut sectors, mut secvals) = (BTreeMap::new(), Vec::new());
+        let (mut tables, mut sources) = <([BTreeMap<_, _>; 2], [BTreeMap<_, _>; 2])>::default();
+        for (place, mut catalog) in catalogs.into_iter().enumerate().rev() {
+            sectors.extend(
+                catalog.sectors.into_iter().map(|(sector, origin)| (sector, (place, origin))),
+            );
+            let secval =
+                |it: &Variant| Secval::new(*it, &catalog.folder, catalog.secvals.remove(it));
+            secvals.insert(0, Variant::ALL.iter().map(secval).collect());
+            for kind in 0..2 {
+                tables[kind].append(&mut catalog.tables[kind]);
+                sources[kind].append(&mut catalog.sources[kind]);
+            }
+        }
+        let names = sectors.len() + tables[0].len() + tables[1].len();
+        let files = Arc::new(FilePool::new(options.open_file_limit.min(names)));
+        let holders = [Holder::Table, Holder::Distances];
+        for ((sources, origins), holder) in sources.iter_mut().zip(tables).zip(holders) {
+            for (sector, origin) in origins {
+                sources.insert(sector, source_of(holder(sector), origin, &files));
+            }
+        }
+        let tables = TableSet::new(sources.map(IntoIterator::into_iter), options.table_cache_limit);
         let mut slot_numbers = Box::<[u16; Counts::KEYS]>::try_from(vec![0; Counts::KEYS])
             .expect("the length is right");
         // The three games have fewer than 14,000 sector names between them.
         for (sector, number) in sectors.keys().zip(1..=u16::MAX) {
             slot_numbers[sector.0.key()] = number;
         }
-        let slot = |(sector, origin)| Slot {
+        let slot = |(sector, (folder, origin))| Slot {
             in_memory: OnceCell::new(),
             on_disk: OnceCell::new(),
             damage: OnceCell::new(),
             sector,
             origin,
+            folder,
         };
-        let secval = |variant: &Variant| Secval::new(*variant, &folder, secvals.remove(variant));
         Store {
             slot_numbers,
-            files: FilePool::new(options.open_file_limit.min(sectors.len())),
+            files,
+            tables,
+            remarks,
             slots: sectors.into_iter().map(slot).collect(),
-            secvals: Variant::ALL.iter().map(secval).collect(),
-            tables: Default::default(),
+            secvals: secvals.into(),
+            index_tables: Default::default(),
             memory_left: AtomicU64::new(options.memory_limit),
             mapping,
-            folder,
             options: options.clone(),
         }
     }
 
     /// A store of just these sectors, with nothing loaded. What it loads goes when it is dropped.
     pub(crate) fn fresh_subset(&self, sectors: impl Iterator<Item = Sector>) -> Store {
-        let slots = sectors.filter_map(|sector| self.slot(sector.0));
-        let secvals = Variant::ALL.iter().zip(&self.secvals);
-        let catalog = Catalog {
-            folder: self.folder.clone(),
-            sectors: slots.map(|slot| (slot.sector, slot.origin.clone())).collect(),
+        let of_folder = |secvals: &[Secval]| Catalog {
+            folder: secvals[0].folder.clone(),
             secvals: secvals
-                .filter_map(|(variant, secval)| Some((*variant, secval.origin.clone()?)))
+                .iter()
+                .filter_map(|it| Some((it.variant, it.origin.clone()?)))
                 .collect(),
+            ..Catalog::default()
         };
-        Store::new(catalog, &self.options.clone().embedded_fallback(false), self.mapping.clone())
+        let mut catalogs = Vec::from_iter(self.secvals.iter().map(|secvals| of_folder(secvals)));
+        for slot in sectors.filter_map(|sector| self.slot(sector.0)) {
+            catalogs[slot.folder].sectors.insert(slot.sector, slot.origin.clone());
+        }
+        Store::new(catalogs, &self.options.clone().embedded_fallback(false), self.mapping.clone())
     }
 
     pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
@@ -167,7 +220,7 @@ impl Store {
 
     /// The entry of a position of the slot's sector.
     pub(crate) fn entry(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
-        self.look_up(slot, Lookup::Board([position.mover, position.opponent]), position)
+        self.look_up(slot, Lookup::Board(position.masks()), position)
     }
 
     /// `position` is the one that an error should name.
@@ -209,10 +262,13 @@ impl Store {
 
     /// The sector's row of the `.secval`.
     pub(crate) fn sector_value(&self, sector: Sector) -> Result<i16, Error> {
-        match self.slot(sector.0) {
-            Some(Slot { origin: Origin::Embedded(_), .. }) => Ok(0),
-            _ => self.secvals[sector.variant() as usize].value_of(sector, &self.files),
-        }
+        let variant = sector.variant() as usize;
+        let folder = match self.slot(sector.0) {
+            Some(Slot { origin: Origin::Embedded(_), .. }) => return Ok(0),
+            Some(slot) => slot.folder,
+            None => self.secvals.iter().position(|it| it[variant].origin.is_some()).unwrap_or(0),
+        };
+        self.secvals[folder][variant].value_of(sector, &self.files)
     }
 
     fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {
@@ -223,13 +279,25 @@ impl Store {
             return self.in_memory(slot).map(Opened::InMemory);
         };
         let on_disk = self.on_disk(slot, path)?;
-        if on_disk.length() > self.options.sector_size_limit.min(self.memory_left.load(Relaxed)) {
+        if !self.is_worth_loading(on_disk) {
             return Ok(Opened::OnDisk(on_disk));
         }
         match self.in_memory(slot) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Opened::OnDisk(on_disk)),
             loaded => loaded.map(Opened::InMemory),
         }
+    }
+
+    /// A small sector is loaded at once, while few are. Any other waits until reading its entries
+    /// one by one has cost about as much as loading it, so that a few probes never wait for that.
+    fn is_worth_loading(&self, on_disk: &OnDisk) -> bool {
+        const SMALL: u64 = 16 << 20;
+        const FEW: u64 = 128 << 20;
+        const BYTES_FOR_A_READ: u64 = 16 << 10;
+        let (length, left) = (on_disk.length(), self.memory_left.load(Relaxed));
+        let is_cheap = length <= SMALL && self.options.memory_limit - left + length <= FEW;
+        length <= self.options.sector_size_limit.min(left)
+            && (is_cheap || on_disk.count_read() >= length / BYTES_FOR_A_READ)
     }
 
     fn on_disk<'a>(&self, slot: &'a Slot, path: &Path) -> Result<&'a OnDisk, Error> {
@@ -264,6 +332,6 @@ impl Store {
     pub(crate) fn index(&self, sector: Sector) -> Index {
         let [mover, opponent] = sector.on_board();
         let build = || Tables::new(mover, self.options.portable);
-        Index::new(self.tables[usize::from(mover)].get_or_init(build).clone(), opponent)
+        Index::new(self.index_tables[usize::from(mover)].get_or_init(build).clone(), opponent)
     }
 }

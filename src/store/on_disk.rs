@@ -2,17 +2,18 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::atomic::AtomicUsize,
+    sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
 use super::{
     buffer::Buffer,
-    files::{FilePool, Stamp},
-    foreign,
+    files::{FilePool, Holder, Stamp},
+    holes,
 };
 use crate::{
     Error, ErrorKind, Sector,
     ffi::{Fault, Index, Lookup, Reader, Stored},
+    foreign,
 };
 
 pub(super) struct OnDisk {
@@ -20,7 +21,10 @@ pub(super) struct OnDisk {
     path: PathBuf,
     stamp: Stamp,
     reader: Reader,
-    last_seat: AtomicUsize,
+    /// Their number, or 0 where an entry may rightly be all zeros.
+    guarded_entries: u32,
+    last_berth: AtomicUsize,
+    reads: AtomicU64,
 }
 
 impl OnDisk {
@@ -32,6 +36,8 @@ impl OnDisk {
         index: Index,
         value: i16,
     ) -> Result<OnDisk, Error> {
+        let is_full_board = sector.on_board().iter().sum::<u8>() == 24;
+        let guarded_entries = if is_full_board { 0 } else { index.entries() };
         files.visit(path, |file| {
             let stamp = Stamp::of(path, file)?;
             let reader = stamp.read(path, file, |read| {
@@ -42,13 +48,26 @@ impl OnDisk {
                     foreign::refuse(&path.display().to_string(), &head, fault)
                 })
             })??;
-            let last_seat = AtomicUsize::new(0);
-            Ok(OnDisk { sector, path: path.to_owned(), stamp, reader, last_seat })
+            let last_berth = AtomicUsize::new(0);
+            Ok(OnDisk {
+                sector,
+                path: path.to_owned(),
+                stamp,
+                reader,
+                guarded_entries,
+                last_berth,
+                reads: 0.into(),
+            })
         })
     }
 
     pub(super) fn length(&self) -> u64 {
         self.stamp.length
+    }
+
+    /// Returns how many came before this one.
+    pub(super) fn count_read(&self) -> u64 {
+        self.reads.fetch_add(1, Relaxed)
     }
 
     /// The outer error is the file's, and the inner one the entry's.
@@ -57,8 +76,28 @@ impl OnDisk {
         files: &FilePool,
         lookup: Lookup,
     ) -> Result<Result<Stored, Fault>, Error> {
-        files.reuse(self.sector, &self.path, &self.last_seat, |file| {
-            self.stamp.read(&self.path, file, |read| self.reader.look_up(lookup, Some(read)))
+        files.reuse(Holder::Sector(self.sector), &self.path, &self.last_berth, |file| {
+            self.stamp.read(&self.path, file, |read| {
+                let mut guarded = |offset: u64, into: &mut [u8]| match holes::window(
+                    offset + 1,
+                    self.guarded_entries,
+                ) {
+                    // The reader takes an entry together with the byte before it.
+                    Some((first, edge)) if into.len() == 4 => {
+                        let mut window = [0; holes::WINDOW];
+                        let is_read = read(first, &mut window);
+                        let is_lost = holes::is_in_a_hole(&window, edge);
+                        into[1..].copy_from_slice(if is_lost {
+                            &[0; 3]
+                        } else {
+                            &window[holes::MIDDLE]
+                        });
+                        is_read
+                    }
+                    _ => read(offset, into),
+                };
+                self.reader.look_up(lookup, Some(&mut guarded))
+            })
         })
     }
 
@@ -68,6 +107,7 @@ impl OnDisk {
         files.visit(&self.path, |file| {
             self.stamp.read(&self.path, file, |read| read(0, bytes.as_mut()))
         })?;
+        holes::widen_all(bytes.as_mut(), self.guarded_entries);
         Ok(bytes)
     }
 }

@@ -1,17 +1,22 @@
 //! Loads a variant's `.secval` on first use.
 
-use std::{borrow::Cow, io::Read, path::Path};
+use std::{
+    borrow::Cow,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use once_cell::sync::OnceCell;
 
-use super::{catalog::Origin, files::FilePool, foreign};
-use crate::{Error, ErrorKind, Sector, Variant, ffi::SectorValues};
+use super::{catalog::Origin, files::FilePool};
+use crate::{Error, ErrorKind, Sector, Variant, ffi::SectorValues, foreign};
 
 /// The largest official file is 46 KB.
 const MAX_BYTES: usize = 1 << 20;
 
 pub(super) struct Secval {
-    variant: Variant,
+    pub(super) variant: Variant,
+    pub(super) folder: PathBuf,
     name: String,
     pub(super) origin: Option<Origin>,
     values: OnceCell<SectorValues>,
@@ -21,7 +26,7 @@ impl Secval {
     pub(super) fn new(variant: Variant, folder: &Path, origin: Option<Origin>) -> Secval {
         let expected = || folder.join(format!("{variant}.secval")).display().to_string();
         let name = origin.as_ref().map_or_else(expected, Origin::name);
-        Secval { variant, name, origin, values: OnceCell::new() }
+        Secval { variant, folder: folder.to_owned(), name, origin, values: OnceCell::new() }
     }
 
     pub(super) fn value_of(&self, sector: Sector, files: &FilePool) -> Result<i16, Error> {

@@ -14,7 +14,7 @@ use crate::{
     failure::{Failure, known},
     folder::{self, Folder},
     last_call,
-    walk::Walk,
+    walk::Cursor,
 };
 
 const SUCCESS: c_int = 1;
@@ -133,7 +133,7 @@ pub extern "C" fn pd_open_sector(
     with_folder(|folder| {
         let counts = [white_count, black_count, white_hand, black_hand];
         let sector = arguments::sector(folder.variant, counts)?;
-        folder.walks.add(Walk::start(&folder.database, sector)?)
+        folder.walks.add(Cursor::start(&folder.database, sector)?)
     })
 }
 

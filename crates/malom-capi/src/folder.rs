@@ -10,7 +10,7 @@ use malom_db::{Database, Options, Position, Turn, Variant, raw};
 
 use crate::{
     failure::{Failure, Status},
-    walk::Walks,
+    walk::Cursors,
 };
 
 /// A call holds it for reading throughout, so its answer comes from one folder and one variant.
@@ -19,7 +19,7 @@ static CURRENT: RwLock<Option<Folder>> = RwLock::new(None);
 pub(crate) struct Folder {
     pub(crate) database: Database,
     pub(crate) variant: Variant,
-    pub(crate) walks: Walks,
+    pub(crate) walks: Cursors,
 }
 
 impl Folder {
@@ -35,7 +35,7 @@ impl Folder {
             Failure::new(Status::BadFile, path.display(), cause)
         };
         row.ok_or_else(no_sector)?.map_err(Failure::of_files)?;
-        Ok(Folder { database, variant, walks: Walks::default() })
+        Ok(Folder { database, variant, walks: Cursors::default() })
     }
 
     /// The placement or move of a best turn, or its removal if nothing else is left.

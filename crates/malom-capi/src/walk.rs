@@ -1,4 +1,4 @@
-//! Walks through sectors, and the handles that name them.
+//! Cursors through sectors, and the handles that name them.
 
 use std::{
     collections::BTreeMap,
@@ -9,50 +9,48 @@ use std::{
     },
 };
 
-use malom_db::{Database, Position, Sector, Value, raw::Index};
+use malom_db::{Database, Position, Sector, Value, Walk};
 
 use crate::failure::{Failure, Status, known};
 
 /// It outlives each folder, so that a stale handle never names a later walk.
 static NEXT_HANDLE: AtomicI32 = AtomicI32::new(1);
 
-pub(crate) struct Walk {
-    index: Index,
-    next_entry: Mutex<u32>,
+pub(crate) struct Cursor {
+    walk: Walk,
+    next_entry: Mutex<u64>,
 }
 
-impl Walk {
-    pub(crate) fn start(database: &Database, sector: Sector) -> Result<Walk, Failure> {
+impl Cursor {
+    pub(crate) fn start(database: &Database, sector: Sector) -> Result<Cursor, Failure> {
         if !database.contains(sector) {
             return Err(Failure::not_covered(sector));
         }
-        let walk = Walk { index: Index::new(sector), next_entry: Mutex::new(0) };
+        let walk = Cursor { walk: Walk::up_to_symmetry(sector), next_entry: Mutex::new(0) };
         // A file is checked on first use. Callers would take a later failure for an empty sector.
         walk.next(database)?;
-        Ok(Walk { next_entry: Mutex::new(0), ..walk })
+        Ok(Cursor { next_entry: Mutex::new(0), ..walk })
     }
 
     pub(crate) fn entries(&self) -> u32 {
-        self.index.entries()
+        self.walk.numbers().end as u32
     }
 
     pub(crate) fn next(&self, database: &Database) -> Result<Option<(Position, Value)>, Failure> {
         let mut entry = locked(&self.next_entry);
-        while self.index.redirect(*entry).is_some() {
-            *entry += 1;
-        }
-        let Some(position) = self.index.position(*entry) else { return Ok(None) };
+        let rest = (*entry..self.walk.numbers().end).find_map(|it| Some((it, self.walk.get(it)?)));
+        let Some((number, position)) = rest else { return Ok(None) };
         let value = known(database.probe(&position))?;
-        *entry += 1;
+        *entry = number + 1;
         Ok(Some((position, value)))
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Walks(Mutex<BTreeMap<c_int, Arc<Walk>>>);
+pub(crate) struct Cursors(Mutex<BTreeMap<c_int, Arc<Cursor>>>);
 
-impl Walks {
-    pub(crate) fn add(&self, walk: Walk) -> Result<c_int, Failure> {
+impl Cursors {
+    pub(crate) fn add(&self, walk: Cursor) -> Result<c_int, Failure> {
         let handle = NEXT_HANDLE
             .fetch_update(Relaxed, Relaxed, |handle| handle.checked_add(1))
             .map_err(|_| Failure::new(Status::Exhausted, "handle", "all have been issued"))?;
@@ -60,7 +58,7 @@ impl Walks {
         Ok(handle)
     }
 
-    pub(crate) fn get(&self, handle: c_int) -> Result<Arc<Walk>, Failure> {
+    pub(crate) fn get(&self, handle: c_int) -> Result<Arc<Cursor>, Failure> {
         locked(&self.0).get(&handle).cloned().ok_or_else(|| not_open(handle))
     }
 

@@ -1,23 +1,30 @@
 //! Alpha-beta with iterative deepening. One ply is a whole turn.
 
-use std::fmt;
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
 
 use malom_db::{Outcome, Position, Turn, search::Rules};
 
 use crate::{
     Probe,
     evaluation::{LOWEST_MATE, MATE, evaluate},
-    table::{Entry, Table},
+    table::{Transposition, Transpositions},
 };
 
 /// The searcher. It knows the move limit, but not repetitions.
 pub struct AlphaBeta<P> {
     probe: P,
     rules: Rules,
-    table: Table,
+    table: Transpositions,
     /// The turns of all nodes on the current line, one list after another.
     turns: Vec<Turn>,
     nodes: u64,
+    /// Empty if the root may choose any turn.
+    root_turns: Vec<Turn>,
+    deadline: Option<Instant>,
+    is_late: bool,
 }
 
 /// The result of a search.
@@ -44,26 +51,55 @@ struct Window {
 impl<P: Probe> AlphaBeta<P> {
     /// A searcher that asks `probe` first. Of `rules`, it reads the move limit.
     pub fn new(probe: P, rules: &Rules) -> AlphaBeta<P> {
-        AlphaBeta { probe, rules: rules.clone(), table: Table::new(), turns: Vec::new(), nodes: 0 }
+        AlphaBeta {
+            probe,
+            rules: rules.clone(),
+            table: Transpositions::new(),
+            turns: Vec::new(),
+            nodes: 0,
+            root_turns: Vec::new(),
+            deadline: None,
+            is_late: false,
+        }
     }
 
     /// Searches `depth` plies, and at least one. The result does not depend on earlier searches.
     pub fn search(&mut self, root: &Position, depth: u8) -> Found {
+        self.search_among(root, &[], depth, None)
+    }
+
+    /// The same, but the root chooses among these `turns` only, or with none among all.
+    ///
+    /// Once `time` is up, the deepest search that was finished decides. The first always is.
+    pub fn search_among(
+        &mut self,
+        root: &Position,
+        turns: &[Turn],
+        depth: u8,
+        time: Option<Duration>,
+    ) -> Found {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
         self.table.clear();
-        self.nodes = 0;
+        (self.nodes, self.deadline, self.is_late) = (0, None, false);
         if let Some(outcome) = root.outcome() {
             return Found { turn: None, score: outcome as i32 * MATE, nodes: 0 };
         }
-        let mut score = 0;
+        self.root_turns = root.turns().filter(|turn| turns.contains(turn)).collect();
+        let (mut turn, mut score) = (None, 0);
         // The root is never probed: a score alone would not say what to play.
         for depth in 1..=depth.max(1) {
             let window = Window { depth, ply: 0, alpha: -MATE - 1, beta: MATE + 1 };
-            score = match self.probe.in_range(root) {
+            let found = match self.probe.in_range(root) {
                 true => self.expand::<true>(root, window),
                 false => self.expand::<false>(root, window),
             };
+            if self.is_late {
+                break;
+            }
+            (turn, score, self.deadline) =
+                (self.table.get(root).map(|entry| entry.turn), found, deadline);
         }
-        Found { turn: self.table.get(root).map(|entry| entry.turn), score, nodes: self.nodes }
+        Found { turn, score, nodes: self.nodes }
     }
 
     /// Out of the database's range, `PROBING` is false and the node has no code for it.
@@ -121,8 +157,20 @@ impl<P: Probe> AlphaBeta<P> {
             }
         }
 
+        // Reading the clock costs several nodes, so only nodes with many below them do it.
+        if depth >= 2
+            && let Some(deadline) = self.deadline
+            && (self.is_late || Instant::now() >= deadline)
+        {
+            self.is_late = true;
+            return 0;
+        }
+
         let first = self.turns.len();
         self.push_turns(position, known.map(|entry| entry.turn));
+        if ply == 0 && !self.root_turns.is_empty() {
+            self.turns.retain(|turn| self.root_turns.contains(turn));
+        }
         let (mut best, mut best_turn) = (-MATE - 1, self.turns[first]);
         for place in first..self.turns.len() {
             let turn = self.turns[place];
@@ -144,7 +192,7 @@ impl<P: Probe> AlphaBeta<P> {
 
         // A mate's score depends on the ply that found it, so only its turn is worth keeping.
         let reusable = best.abs() < LOWEST_MATE;
-        self.table.put(Entry {
+        self.table.put(Transposition {
             position: *position,
             turn: best_turn,
             depth,

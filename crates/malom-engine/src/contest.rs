@@ -1,13 +1,18 @@
 //! Seeded matches between two players.
 
+use std::{str::FromStr, time::Duration};
+
 use fastrand::Rng;
 use malom_db::{
-    Color, Database, Outcome, Position, Sector, Setup, Turn,
-    search::{Prober, RootTurn, Rules, Verdict, Wdl},
+    Database, Outcome, Position, Sector,
+    search::{Draws, Prober, Rules},
 };
 
 use crate::{
-    Game, MatchError, MctsSettings, MctsStatistics, Player, Score, score::Results, seat::Seat,
+    Game, MatchError, MctsSettings, MctsStatistics, Player, Score,
+    player::NAMES,
+    score::Results,
+    seat::{Effort, Seat},
 };
 
 /// One player's results.
@@ -51,6 +56,10 @@ pub struct Match {
     pub seed: u64,
     /// Each player's depth, if it is alpha-beta. The default is 4.
     pub depth: [u8; 2],
+    /// Each player's time for a turn, if it is alpha-beta. By default only the depth limits it.
+    pub time: [Option<Duration>; 2],
+    /// Which drawing turns each player chooses from, if it is `perfect` or `ab+db`.
+    pub draws: [Draws; 2],
     /// Each player's settings, if it is a tree search.
     pub mcts: [MctsSettings; 2],
     /// By default the variant's, with draws after 100 plies and at a third repetition.
@@ -62,7 +71,17 @@ impl Match {
     pub fn new(players: [Player; 2], from: Sector) -> Match {
         let mut rules = Rules::of(from.variant());
         (rules.n_move_rule, rules.threefold_repetition_rule) = (100, true);
-        Match { players, from, games: 100, seed: 0, depth: [4; 2], mcts: Default::default(), rules }
+        Match {
+            players,
+            from,
+            games: 100,
+            seed: 0,
+            depth: [4; 2],
+            time: [None; 2],
+            draws: Default::default(),
+            mcts: Default::default(),
+            rules,
+        }
     }
 
     /// Plays it.
@@ -78,9 +97,18 @@ impl Match {
             return Err(MatchError::NoMoveLimit);
         }
         let prober = Prober::new(database, &self.rules);
-        let mut board = Board {
+        let seat = |it: usize| {
+            Seat::new(
+                self.players[it],
+                &self.rules,
+                Effort { depth: self.depth[it], time: self.time[it] },
+                &self.mcts[it],
+                &prober,
+            )
+        };
+        let mut arena = Arena {
             settings: self,
-            seats: [Seat::new(self, 0, &prober)?, Seat::new(self, 1, &prober)?],
+            seats: [seat(0)?, seat(1)?],
             prober,
             database,
             rng: Rng::with_seed(!self.seed),
@@ -89,36 +117,30 @@ impl Match {
         };
         // The starts have a generator of their own, so that any two players get the same ones.
         let mut starts = Rng::with_seed(self.seed);
-        let games = std::iter::repeat_with(|| random_start(self.from, &mut starts));
+        let games = std::iter::repeat_with(|| {
+            self.from.random_board(self.from.usual_mover(), |end| starts.usize(..end))
+        });
         for (start, opener) in
             games.flat_map(|start| [(start, 0), (start, 1)]).take(self.games as usize)
         {
-            board.play_game(start, opener)?;
+            arena.play_game(start, opener)?;
         }
         let tallies = [0, 1]
-            .map(|seat| Tally { mcts: board.seats[seat].statistics(), ..board.tallies[seat] });
-        Ok(Standings { tallies, score: board.results.score() })
+            .map(|seat| Tally { mcts: arena.seats[seat].statistics(), ..arena.tallies[seat] });
+        Ok(Standings { tallies, score: arena.results.score() })
     }
 }
 
-/// A uniformly random board. Black is to move if it has more in hand, as in a real game.
-fn random_start(sector: Sector, rng: &mut Rng) -> Position {
-    let mut squares: [u32; 24] = std::array::from_fn(|bit| 1 << bit);
-    rng.shuffle(&mut squares);
-    let [mover, opponent] = sector.on_board().map(usize::from);
-    let mut stones = [&squares[..mover], &squares[mover..][..opponent]].map(|own| own.iter().sum());
-    let (mut in_hand, mut side_to_move) = (sector.in_hand(), Color::White);
-    if in_hand[0] > in_hand[1] {
-        stones.reverse();
-        in_hand.reverse();
-        side_to_move = Color::Black;
+impl FromStr for Player {
+    type Err = MatchError;
+
+    fn from_str(text: &str) -> Result<Player, MatchError> {
+        let known = NAMES.iter().find(|(_, name)| text.eq_ignore_ascii_case(name));
+        known.map(|(player, _)| *player).ok_or_else(|| MatchError::UnknownPlayer(text.to_owned()))
     }
-    let setup =
-        Setup { variant: sector.variant(), stones, in_hand, side_to_move, ..Setup::default() };
-    Position::new(setup).expect("every board of a sector is a position")
 }
 
-struct Board<'a> {
+struct Arena<'a> {
     settings: &'a Match,
     database: &'a Database,
     prober: Prober,
@@ -128,7 +150,7 @@ struct Board<'a> {
     results: Results,
 }
 
-impl Board<'_> {
+impl Arena<'_> {
     fn play_game(&mut self, start: Position, opener: usize) -> Result<(), MatchError> {
         let mut game = Game::new(start, &self.settings.rules);
         let mut seat = opener;
@@ -138,16 +160,16 @@ impl Board<'_> {
             if let Some(outcome) = game.outcome_for(start.side_to_move()) {
                 break outcome;
             }
-            let ranking = self.prober.rank_after(game.position(), game.recorded());
-            let turn =
-                self.seats[seat].choose(&game, ranking.as_deref(), &mut self.rng, seeds[seat])?;
+            let draws = self.seats[seat].draws(self.settings.draws[seat]);
+            let root = self.prober.root_turns(game.position(), game.recorded(), draws);
+            let turn = self.seats[seat].choose(&game, root.as_ref(), &mut self.rng, seeds[seat])?;
             // An engine plays on past a damaged file, but a measurement must not.
             if let Some(error) = self.prober.damage().pop() {
                 return Err(MatchError::Database(error));
             }
             let turn = turn.ok_or_else(|| self.lack(game.position()))?;
             self.tallies[seat].blunders +=
-                u64::from(ranking.is_some_and(|all| is_blunder(turn, &all)));
+                u64::from(root.is_some_and(|root| root.is_blunder(turn)));
             game.play(turn).expect("every player chooses a legal turn");
             seat = 1 - seat;
         };
@@ -165,22 +187,11 @@ impl Board<'_> {
 
     /// Why the perfect player cannot play: the missing sectors among all that may follow.
     fn lack(&self, position: &Position) -> MatchError {
-        let needed = self.database.missing_from(position.sector());
+        let needed = self.database.uncovered_from(position.sector());
         if needed.is_empty() {
             MatchError::NoRanking(*position)
         } else {
             MatchError::NotCovered(needed)
         }
     }
-}
-
-/// Where the limit leaves a doubt, the turn gets the benefit of it.
-fn is_blunder(turn: Turn, ranking: &[RootTurn]) -> bool {
-    let wdl = |root: &RootTurn| root.verdict.map(Verdict::wdl);
-    let chosen = ranking.iter().find(|root| root.turn == turn).and_then(wdl);
-    matches!(
-        (wdl(&ranking[0]), chosen),
-        (Some(Wdl::Win), Some(Wdl::Draw | Wdl::LossOrDraw | Wdl::Loss))
-            | (Some(Wdl::WinOrDraw | Wdl::Draw), Some(Wdl::Loss))
-    )
 }

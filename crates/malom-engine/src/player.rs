@@ -1,20 +1,19 @@
 //! The names of the players.
 
-use std::{fmt, str::FromStr};
-
-use crate::MatchError;
+use std::fmt;
 
 /// A way to choose turns. It is written and parsed as the name in brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Player {
-    /// (`perfect`) A best turn of the database's ranking. It needs every position to be covered.
+    /// (`perfect`) Any of the turns that the database allows at the root. It needs every position to be covered.
     Perfect,
     /// (`random`) Any legal turn.
     Random,
     /// (`ab`) [`AlphaBeta`](crate::AlphaBeta) alone.
     AlphaBeta,
-    /// (`ab+db`) The ranking where there is one, and elsewhere [`AlphaBeta`](crate::AlphaBeta) with the probe.
+    /// (`ab+db`) [`AlphaBeta`](crate::AlphaBeta) among the turns that the database allows, and
+    /// with the probe where the root is not covered.
     AlphaBetaWithDatabase,
     /// (`mcts`) [`Mcts`](crate::Mcts) alone.
     Mcts,
@@ -34,14 +33,5 @@ pub(crate) const NAMES: [(Player, &str); 6] = [
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(NAMES[*self as usize].1)
-    }
-}
-
-impl FromStr for Player {
-    type Err = MatchError;
-
-    fn from_str(text: &str) -> Result<Player, MatchError> {
-        let known = NAMES.iter().find(|(_, name)| text.eq_ignore_ascii_case(name));
-        known.map(|(player, _)| *player).ok_or_else(|| MatchError::UnknownPlayer(text.to_owned()))
     }
 }

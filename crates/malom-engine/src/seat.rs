@@ -1,56 +1,85 @@
 //! A player in a match, with the searcher that it keeps from turn to turn.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 use malom_db::{
     Turn,
-    search::{Prober, RootTurn},
+    search::{Draws, Prober, RootTurns, Rules, Wdl},
 };
 
-use crate::{AlphaBeta, Game, Match, Mcts, MctsError, MctsStatistics, NoProbe, Player};
+use crate::{AlphaBeta, Game, Mcts, MctsError, MctsSettings, MctsStatistics, NoProbe, Player};
+
+/// How far alpha-beta searches.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub(crate) depth: u8,
+    pub(crate) time: Option<Duration>,
+}
 
 pub(crate) enum Seat {
     Perfect,
     Random,
-    Plain(AlphaBeta<NoProbe>, u8),
-    Probing(AlphaBeta<Prober>, u8),
+    Plain(AlphaBeta<NoProbe>, Effort),
+    /// Where the root is covered, all that it may choose is equally good to the database. The
+    /// searcher with no probe can still tell those turns apart.
+    Probing(Box<(AlphaBeta<Prober>, AlphaBeta<NoProbe>)>, Effort),
     Tree(Mcts),
 }
 
 impl Seat {
-    pub(crate) fn new(settings: &Match, seat: usize, prober: &Prober) -> Result<Seat, MctsError> {
-        let (rules, depth, mcts) = (&settings.rules, settings.depth[seat], &settings.mcts[seat]);
+    pub(crate) fn new(
+        player: Player,
+        rules: &Rules,
+        effort: Effort,
+        mcts: &MctsSettings,
+        prober: &Prober,
+    ) -> Result<Seat, MctsError> {
         mcts.check()?;
-        Ok(match settings.players[seat] {
+        let plain = || AlphaBeta::new(NoProbe, rules);
+        Ok(match player {
             Player::Perfect => Seat::Perfect,
             Player::Random => Seat::Random,
-            Player::AlphaBeta => Seat::Plain(AlphaBeta::new(NoProbe, rules), depth),
+            Player::AlphaBeta => Seat::Plain(plain(), effort),
             Player::AlphaBetaWithDatabase => {
-                Seat::Probing(AlphaBeta::new(prober.clone(), rules), depth)
+                Seat::Probing(Box::new((AlphaBeta::new(prober.clone(), rules), plain())), effort)
             }
             Player::Mcts => Seat::Tree(Mcts::new(&Prober::default(), mcts)?),
             Player::MctsWithDatabase => Seat::Tree(Mcts::new(prober, mcts)?),
         })
     }
 
-    /// Only the perfect player can be at a loss, where there is no ranking.
+    /// Traps take time to find, so they are found only for a player that uses them.
+    pub(crate) fn draws(&self, wanted: Draws) -> Draws {
+        if matches!(self, Seat::Perfect | Seat::Probing(..)) { wanted } else { Draws::All }
+    }
+
+    /// Only the perfect player can be at a loss, where the position is not covered.
     pub(crate) fn choose(
         &mut self,
         game: &Game,
-        ranking: Option<&[RootTurn]>,
+        root: Option<&RootTurns>,
         rng: &mut Rng,
         seed: u64,
     ) -> Result<Option<Turn>, MctsError> {
         let position = game.position();
-        let best = ranking.into_iter().flatten().filter(|root| root.best);
-        let best: Vec<Turn> = best.map(|root| root.turn).collect();
-        Ok(match self {
-            Seat::Random => rng.choice(position.turns().collect::<Vec<_>>()),
-            Seat::Plain(searcher, depth) => searcher.search(position, *depth).turn,
-            Seat::Probing(searcher, depth) if best.is_empty() => {
-                searcher.search(position, *depth).turn
+        Ok(match (self, root) {
+            (Seat::Random, _) => rng.choice(position.turns().collect::<Vec<_>>()),
+            (Seat::Plain(searcher, effort), _) => {
+                searcher.search_among(position, &[], effort.depth, effort.time).turn
             }
-            Seat::Perfect | Seat::Probing(..) => rng.choice(best),
-            Seat::Tree(searcher) => searcher.search(game, seed)?.turn,
+            (Seat::Probing(searchers, effort), None) => {
+                searchers.0.search_among(position, &[], effort.depth, effort.time).turn
+            }
+            (Seat::Probing(searchers, effort), Some(root))
+                if root.wdl() == Wdl::Draw || root.ranking().is_none() =>
+            {
+                searchers.1.search_among(position, root.turns(), effort.depth, effort.time).turn
+            }
+            (Seat::Perfect | Seat::Probing(..), root) => {
+                root.and_then(|root| rng.choice(root.turns()).copied())
+            }
+            (Seat::Tree(searcher), _) => searcher.search(game, seed)?.turn,
         })
     }
 

@@ -3,7 +3,7 @@
 use malom_db::{Position, Turn};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct Transposition {
     /// The whole position, clock included, so there is no false hit.
     pub(crate) position: Position,
     pub(crate) turn: Turn,
@@ -12,24 +12,24 @@ pub(crate) struct Entry {
     pub(crate) at_most: i32,
 }
 
-pub(crate) struct Table(Vec<Option<Entry>>);
+pub(crate) struct Transpositions(Vec<Option<Transposition>>);
 
 const BITS: u32 = 16;
 
-impl Table {
-    pub(crate) fn new() -> Table {
-        Table(vec![None; 1 << BITS])
+impl Transpositions {
+    pub(crate) fn new() -> Transpositions {
+        Transpositions(vec![None; 1 << BITS])
     }
 
     pub(crate) fn clear(&mut self) {
         self.0.fill(None);
     }
 
-    pub(crate) fn get(&self, position: &Position) -> Option<Entry> {
+    pub(crate) fn get(&self, position: &Position) -> Option<Transposition> {
         self.0[place(position)].filter(|entry| entry.position == *position)
     }
 
-    pub(crate) fn put(&mut self, entry: Entry) {
+    pub(crate) fn put(&mut self, entry: Transposition) {
         self.0[place(&entry.position)] = Some(entry);
     }
 }

@@ -85,6 +85,10 @@ impl<B: AsRef<[u8]>> Sector<B> {
                 return Err(damage("which leads to a redirect"));
             }
         }
+        let is_full_board = (representative | opponent).count_ones() == SQUARES as u32;
+        if (stored.key1, stored.key2) == (0, 0) && !is_full_board {
+            return Err(format!("entry {} is all zeros", stored.number));
+        }
         Entry::from_keys(self.id.variant, self.value, stored.key1, stored.key2)
             .map_err(|cause| format!("entry {}: {cause}", stored.number))
     }

@@ -27,7 +27,7 @@ impl SectorValues {
     /// # Errors
     ///
     /// Fails if the file is malformed or is another game's, if it lists a sector twice or one that
-    /// does not exist, or if a value is not the grade of a draw. With empty hands, a sector and the
+    /// does not exist, or if a value is not the grade of a draw. Where both sides can move, a sector and the
     /// one with the sides exchanged must have opposite values.
     pub fn parse(variant: Variant, bytes: &[u8]) -> Result<Self, Error> {
         let mut values = Self { variant, rows: BTreeMap::new() };
@@ -88,8 +88,9 @@ impl SectorValues {
             return Err(format!("{id} is listed twice"));
         }
         // The row is already in, so a sector with equal counts is compared with itself.
-        let partner = SectorId { on_board: [b, w], ..id };
-        if id.in_hand == [0, 0] && self.get(partner).is_some_and(|other| other != -value) {
+        let partner = SectorId { on_board: [b, w], in_hand: [bf, wf], ..id };
+        let both_move = id.in_hand == [0, 0] || self.variant == Variant::Lasker && w > 0 && b > 0;
+        if both_move && self.get(partner).is_some_and(|other| other != -value) {
             return Err(format!("{id} has value {value}, not the opposite of {partner}'s"));
         }
         Ok(())

@@ -6,7 +6,7 @@
 mod options;
 
 #[cfg(feature = "malom-db")]
-use malom_db::search::ScoreBand;
+use malom_db::search::{Draws, RootTurns, ScoreBand};
 pub use options::{CaptureRuleConfig, MillVariantOptions, Setting};
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,24 @@ pub struct MillWorkbench {
     /// Its length is the distance from the root.
     pub undo_stack: Vec<()>,
     #[cfg(feature = "malom-db")]
+    root: Option<(usize, Option<RootTurns>)>,
+    #[cfg(feature = "malom-db")]
     prober: malom_db::search::Prober,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub kind_tag: i16,
+    pub from_node: i16,
+    pub to_node: i16,
+}
+
+impl MillWorkbench {
+    #[cfg(feature = "malom-db")]
+    pub fn begin_search(&mut self, recorded: &[MillState]) {
+        let turns = self.prober.root_turns(&self.state, recorded, Draws::Traps);
+        self.root = Some((self.undo_stack.len(), turns));
+    }
 }
 
 impl MillGame {
@@ -57,15 +74,29 @@ impl MillGame {
             state,
             undo_stack: Vec::new(),
             #[cfg(feature = "malom-db")]
+            root: None,
+            #[cfg(feature = "malom-db")]
             prober: self.prober.clone(),
+        }
+    }
+
+    /// `out` comes with all legal actions.
+    #[cfg_attr(not(feature = "malom-db"), allow(unused_variables, clippy::ptr_arg))]
+    pub fn generate_legal_ctx(wb: &MillWorkbench, out: &mut Vec<Action>) {
+        #[cfg(feature = "malom-db")]
+        if let Some((height, Some(root))) = &wb.root
+            && *height == wb.undo_stack.len()
+        {
+            out.retain(|action| root.allows(action.kind_tag, action.from_node, action.to_node));
         }
     }
 
     #[cfg_attr(not(feature = "malom-db"), allow(unused_variables))]
     pub fn terminal_score(wb: &MillWorkbench, perspective: i8) -> Option<i32> {
         #[cfg(feature = "malom-db")]
-        if let Some(score) = wb.prober.score(&wb.state, perspective, ScoreBand::TGF)
-            && !wb.undo_stack.is_empty()
+        if let Some((height, None)) = wb.root
+            && height < wb.undo_stack.len()
+            && let Some(score) = wb.prober.score(&wb.state, perspective, ScoreBand::TGF)
         {
             return Some(score);
         }

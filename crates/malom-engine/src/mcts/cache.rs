@@ -7,7 +7,7 @@ use malom_db::{Position, Turn};
 
 use super::{
     MctsError,
-    state::{Key, Known},
+    state::{EntryId, Key, Known},
 };
 
 /// Twelve stones slide along at most 40 lines, each time with a choice of twelve removals. Ten may
@@ -16,16 +16,6 @@ pub(super) const MOST_TURNS: usize = 640;
 
 /// An entry, its share of the index, and about twelve turns.
 const BYTES_A_STATE: usize = 136;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct EntryId(NonZeroU32);
-
-impl EntryId {
-    #[inline]
-    fn place(self) -> usize {
-        self.0.get() as usize - 1
-    }
-}
 
 /// A legal turn.
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use malom_db::{
     Outcome::{self, Draw, Loss, Win},
-    Turn,
-    search::{RootTurn, Verdict},
+    Position, Turn,
+    search::{RootTurn, RootTurns, Verdict},
 };
 
 use super::{
@@ -93,10 +93,22 @@ impl Decision {
         Decision { turn: None, proven: Some(outcome), candidates: Vec::new() }
     }
 
-    pub(super) fn of_ranking(ranking: &[RootTurn]) -> Decision {
-        let candidates: Vec<_> = ranking.iter().map(Candidate::of_ranked).collect();
-        let proven = ranking.first().and_then(|best| best.verdict?.wdl().certain());
-        Decision { turn: ranking.first().map(|best| best.turn), proven, candidates }
+    pub(super) fn of_root(position: &Position, root: &RootTurns) -> Decision {
+        let of_turn = |turn| {
+            let [least, most] = bounds(root.wdl());
+            let (at_least, value) = if root.turns().contains(&turn) {
+                (least, worth(root.wdl()))
+            } else {
+                (Loss, -1.0)
+            };
+            Candidate { turn, visits: 0, value, at_least, at_most: most, plies: None }
+        };
+        let mut candidates: Vec<_> = match root.ranking() {
+            Some(ranking) => ranking.iter().map(Candidate::of_ranked).collect(),
+            None => position.turns().map(of_turn).collect(),
+        };
+        candidates.sort_by_key(|candidate| !root.turns().contains(&candidate.turn));
+        Decision { turn: Some(candidates[0].turn), proven: root.wdl().certain(), candidates }
     }
 
     /// The fastest proven win comes first, then the most visited turns, and last the fastest loss.

@@ -1,4 +1,7 @@
 //! Repetitions. They depend on the path, so they reach the tree's nodes and never the cache.
+//!
+//! The game's own are counted by `malom_db::Repetitions`. This copy works on keys, and never
+//! allocates, because every step of a simulation asks it.
 
 use malom_db::search::Wdl;
 

@@ -16,7 +16,10 @@ mod worker;
 use std::{fmt, panic::resume_unwind, sync::atomic::AtomicBool, thread, time::Instant};
 
 use fastrand::Rng;
-use malom_db::{Outcome, Turn, search::Prober};
+use malom_db::{
+    Outcome, Turn,
+    search::{Draws, Prober},
+};
 
 pub use self::{
     decision::{Candidate, Decision},
@@ -96,7 +99,7 @@ impl Mcts {
 
     /// Chooses a turn, under the game's move limit and with its repetitions.
     ///
-    /// A root that the database ranks needs no simulation. Nor does one in the proof of a win
+    /// A root that the database covers needs no simulation. Nor does one in the proof of a win
     /// that the last search found, whose distance so falls with every turn. Otherwise the decision
     /// depends only on the game, the seed, the settings and the database. Keep one seed through a
     /// game: a search then finds many of the last one's rollouts in the cache.
@@ -109,8 +112,8 @@ impl Mcts {
         if let Some(outcome) = game.outcome_for(game.position().side_to_move()) {
             return Ok(Decision::over(outcome));
         }
-        if let Some(ranking) = self.prober.rank_after(game.position(), game.recorded()) {
-            return Ok(Decision::of_ranking(&ranking));
+        if let Some(root) = self.prober.root_turns(game.position(), game.recorded(), Draws::Traps) {
+            return Ok(Decision::of_root(game.position(), &root));
         }
         let roots = match proof.and_then(|proof| self.follow(&proof, game)) {
             Some(root) => vec![root],

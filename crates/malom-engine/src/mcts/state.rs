@@ -1,11 +1,22 @@
 //! A position as a simulation carries it, and what may be known about it.
 
+use std::num::NonZeroU32;
+
 use malom_db::{
     Position, Setup, Turn, Variant,
     search::{MillState, Prober, Rules, Wdl},
 };
 
-use super::cache::EntryId;
+/// A state's place in the cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct EntryId(pub(super) NonZeroU32);
+
+impl EntryId {
+    #[inline]
+    pub(super) fn place(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// The whole state but the clock, bit for bit, so two states never share a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,7 +112,7 @@ impl MillState for State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Known {
     pub(super) wdl: Wdl,
-    /// The distance to the end, or 0 in a draw.
+    /// The distance to the end, or 0 in a draw or if only a table knows the state.
     pub(super) plies: u16,
 }
 
@@ -118,7 +129,11 @@ impl Known {
         if let Some(outcome) = position.outcome() {
             return Some(Known { wdl: outcome.into(), plies: 0 });
         }
-        let verdict = prober.probe_distance(state)?;
+        let Some(verdict) = prober.probe_distance(state) else {
+            // A table's win has no distance, which the tree needs to call it proven.
+            let wdl = prober.probe(state)?.clamp(Wdl::LossOrDraw, Wdl::WinOrDraw);
+            return Some(Known { wdl, plies: 0 });
+        };
         let plies = verdict.plies().unwrap_or(0).try_into().unwrap_or(u16::MAX);
         Some(Known { wdl: verdict.wdl(), plies })
     }

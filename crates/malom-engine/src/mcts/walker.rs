@@ -7,9 +7,9 @@ use malom_db::{
 
 use super::{
     CacheParts, MctsError, MctsSettings,
-    cache::{Cache, Edge, EntryId, MOST_TURNS},
+    cache::{Cache, Edge, MOST_TURNS},
     prior::Priors,
-    state::{Key, Known, State},
+    state::{EntryId, Key, Known, State},
 };
 
 pub(super) struct Walker {

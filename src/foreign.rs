@@ -3,10 +3,18 @@
 use crate::{Error, ffi::Fault};
 
 /// How much of a file's start [`refuse`] looks at.
-pub(super) const HEAD: usize = 64;
+pub(crate) const HEAD: usize = 64;
 
-/// The error for a file that the reader has refused.
-pub(super) fn refuse(name: &str, content: &[u8], fault: Fault) -> Error {
+/// The error for a file that the C++ reader has refused.
+pub(crate) fn refuse(name: &str, content: &[u8], fault: Fault) -> Error {
+    match recognise(content) {
+        Some(what) => Error::damaged(name, format!("it is {what}, not a Malom file")),
+        None => Error::new(fault.kind(), name, fault),
+    }
+}
+
+/// What a file is instead, in words.
+pub(crate) fn recognise(content: &[u8]) -> Option<&'static str> {
     const SIGNS: [(&[u8], &str); 6] = [
         (b"<", "an HTML or XML page"),
         (b"version https://git-lfs", "a Git LFS pointer"),
@@ -17,8 +25,5 @@ pub(super) fn refuse(name: &str, content: &[u8], fault: Fault) -> Error {
     ];
     let head = &content[..content.len().min(HEAD)];
     let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head).trim_ascii_start();
-    match SIGNS.iter().find(|(sign, _)| head.starts_with(sign)) {
-        Some((_, what)) => Error::damaged(name, format!("it is {what}, not a Malom file")),
-        None => Error::new(fault.kind(), name, fault),
-    }
+    SIGNS.iter().find(|(sign, _)| head.starts_with(sign)).map(|&(_, what)| what)
 }

@@ -1,0 +1,75 @@
+//! What the headers of both kinds of file have in common: their first 16 bytes and their checksum.
+
+use crate::{Error, ErrorKind, Sector, Variant, foreign};
+
+const VERSION: u16 = 1;
+
+/// A header that has passed its checksum.
+pub(super) struct Head<'a> {
+    bytes: &'a [u8],
+    pub(super) sector: Sector,
+}
+
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+pub(super) fn impossible(name: &str) -> Error {
+    Error::damaged(name, "its header has a value that no table has")
+}
+
+impl<'a> Head<'a> {
+    pub(super) const BYTES: usize = 64;
+    const SEALED: usize = Self::BYTES - 4;
+
+    /// Each kind of file gives `detail` its own meaning.
+    pub(super) fn start(magic: &[u8; 8], sector: Sector, detail: u8) -> Vec<u8> {
+        let (game, counts) =
+            ([sector.variant() as u8, detail], [sector.on_board(), sector.in_hand()]);
+        [magic, &VERSION.to_le_bytes()[..], &game, counts.as_flattened()].concat()
+    }
+
+    pub(super) fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+        bytes.resize(Self::SEALED, 0);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// `bytes` is the start of the file called `name`, and is short only if the file is.
+    pub(super) fn check(name: &str, bytes: &'a [u8], magic: &[u8; 8]) -> Result<Head<'a>, Error> {
+        let damaged = |cause: &str| Err(Error::damaged(name, cause));
+        if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
+            return match foreign::recognise(bytes) {
+                Some(what) => damaged(&format!("it is {what}, not a table")),
+                None if bytes.iter().all(|&byte| byte == 0) => damaged("its header is all zeros"),
+                None => damaged("it does not begin as a table does"),
+            };
+        }
+        if bytes.len() < Self::BYTES {
+            return damaged(&format!("it is cut short: it has only {} bytes", bytes.len()));
+        }
+        // Nothing else can be read in another version, not even the checksum.
+        let version = number(&bytes[8..10]);
+        if version > VERSION.into() {
+            let cause = format!(
+                "it has format version {version}, and this release reads version {VERSION}; \
+                 it needs a newer release, or is damaged"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, name, cause));
+        }
+        if number(&bytes[Self::SEALED..Self::BYTES])
+            != crc32fast::hash(&bytes[..Self::SEALED]).into()
+        {
+            return damaged("its header fails its checksum");
+        }
+        let variant = Variant::ALL.get(usize::from(bytes[10])).filter(|_| version > 0);
+        match variant.map(|it| Sector::new(*it, [bytes[12], bytes[13]], [bytes[14], bytes[15]])) {
+            Some(Ok(sector)) => Ok(Head { bytes, sector }),
+            _ => Err(impossible(name)),
+        }
+    }
+
+    pub(super) fn number(&self, at: usize, bytes: usize) -> u64 {
+        number(&self.bytes[at..at + bytes])
+    }
+}
