@@ -1,14 +1,19 @@
 //! What has to be solved, and in which order.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use malom_db::{Database, Options, Sector, Variant, raw};
 
 use crate::{
-    Error, Room,
-    folder::{LockedFolder, has_secval},
-    keys, secval,
-    solve::Table,
+    Error, ErrorKind, Room,
+    folder::{LockedFolder, Writing, has_secval},
+    keys,
+    official::{Summing, check_official, due_sum},
+    secval,
+    solve::Pair,
 };
 
 /// The sectors that a folder lacks, among some wanted ones and all that they lead to.
@@ -50,7 +55,8 @@ fn entries(sector: &Sector) -> u32 {
 }
 
 impl Plan {
-    /// Looks at the folder, which need not exist, and changes nothing.
+    /// Looks at the folder, which need not exist, and changes nothing. The sector files that the
+    /// work builds on are read whole.
     ///
     /// # Errors
     ///
@@ -61,6 +67,7 @@ impl Plan {
             |sector: &&Sector| sector.variant() != Variant::Standard || sector.in_hand() != [0, 0];
         if let Some(sector) = wanted.iter().find(unsolvable) {
             return Err(Error::new(
+                ErrorKind::Unsupported,
                 sector,
                 "only sectors of the standard game with empty hands can be generated",
             ));
@@ -86,29 +93,38 @@ impl Plan {
         };
         if has_secval(folder) {
             needed.iter().try_for_each(|sector| raw::sector_value(&database, *sector).map(drop))?;
-            plan.check_present(&database)?;
+            plan.check_present()?;
         } else if let Some(sector) =
             database.sectors().find(|sector| sector.variant() == Variant::Standard)
         {
             let cause = "it has no std.secval beside it, and a new one might not be the one it was made with";
-            return Err(Error::new(folder.join(sector.file_name()).display(), cause));
+            return Err(Error::new(
+                ErrorKind::Io,
+                folder.join(sector.file_name()).display(),
+                cause,
+            ));
         }
         Ok(plan)
     }
 
-    /// The structure and a spread of entries. Checking every entry would cost more than solving.
-    fn check_present(&self, database: &Database) -> Result<(), Error> {
-        const PLACES: u32 = 8;
-        const ENTRIES_EACH: u32 = 64;
-        for sector in &self.present {
-            let stride = (entries(sector) - ENTRIES_EACH) / (PLACES - 1);
-            for first in (0..PLACES).map(|place| place * stride) {
-                let _ = database.verify(*sector, first..first + ENTRIES_EACH, |_| {}).map_err(|error| {
-                    Error::new(error, "nothing is overwritten, so move the bad file away to have it made again")
-                })?;
+    /// Each file is checked whole, for one wrong entry would spread to all that is built on it.
+    fn check_present(&self) -> Result<(), Error> {
+        let database =
+            Options::new().embedded_fallback(false).memory_limit(1 << 30).open(&self.folder)?;
+        let check = |sector: Sector| {
+            // A fault in its structure says more than a wrong sum does.
+            if let Some(first) = raw::Index::new(sector).position(0) {
+                let _ = database.probe(&first)?;
             }
-        }
-        Ok(())
+            if !check_official(&database, sector)? {
+                let _ = database.verify(sector, .., |_| {})?;
+            }
+            Ok(())
+        };
+        self.present.iter().copied().try_for_each(check).map_err(|error: Error| {
+            let advice = "nothing is overwritten, so move the bad file away to have it made again";
+            Error::new(error.kind(), error, advice)
+        })
     }
 
     /// The sectors that will be written, in order.
@@ -129,20 +145,7 @@ impl Plan {
     ///
     /// Says what is needed and what there is.
     pub fn check_room(&self, room: Room) -> Result<(), Error> {
-        let needs = self.needs();
-        for (what, needed, free) in
-            [("disk", needs.disk, room.disk), ("memory", needs.memory, room.memory)]
-        {
-            if needed > free {
-                let cause = format!(
-                    "{} MB are needed, and {} MB are free",
-                    needed.div_ceil(1_000_000),
-                    free / 1_000_000
-                );
-                return Err(Error::new(what, cause));
-            }
-        }
-        Ok(())
+        self.needs().check_within(room)
     }
 
     /// The size of the work, in the unit of [`Progress::Steps`].
@@ -158,7 +161,12 @@ impl Plan {
     ///
     /// If another run has the folder, or a file cannot be read or written. The finished ones stay.
     pub fn run(&self, progress: impl Fn(Progress) + Sync) -> Result<(), Error> {
-        let folder = LockedFolder::open(&self.folder)?;
+        self.run_with(&progress)
+    }
+
+    /// Not generic, so that each caller need not compile the generator again.
+    fn run_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Error> {
+        let folder = LockedFolder::open(&self.folder, Writing::Sectors)?;
         if !has_secval(&self.folder) {
             folder.publish("std.secval", |out| out.write_all(secval::text().as_bytes()))?;
         }
@@ -174,15 +182,26 @@ impl Plan {
                 .find(|sector| !pair.contains(sector))
             {
                 return Err(Error::new(
+                    ErrorKind::Io,
                     self.folder.join(lost.file_name()).display(),
                     "it has disappeared",
                 ));
             }
             progress(Progress::Solving(pair[0]));
-            let table = Table::solve(pair, &solved, &|steps| progress(Progress::Steps(steps)))?;
+            let table = Pair::solve(pair, &solved, &|steps| progress(Progress::Steps(steps)))?;
             for (sector, entries) in table.sectors().filter(|(sector, _)| !solved.contains(*sector))
             {
-                folder.publish(&sector.file_name(), |out| keys::write_file(entries, out))?;
+                folder.publish(&sector.file_name(), |out| {
+                    let mut out = Summing::new(out);
+                    keys::write_file(entries, &mut out)?;
+                    match due_sum(&solved, sector) {
+                        Some(due) if due != out.finish() => Err(io::Error::other(
+                            "it did not come out as the official file, and was not kept; \
+                             a file that it is built on has changed, or the memory is faulty",
+                        )),
+                        _ => Ok(()),
+                    }
+                })?;
                 progress(Progress::Written(sector));
             }
         }

@@ -10,7 +10,7 @@ const LARGER_SIDE_TO_MOVE: [&[i32]; 6] = [
     &[236, 226, 204, 180, 146, 59],
 ];
 
-fn official_value(mover: u8, opponent: u8) -> i32 {
+pub(crate) fn official_value(mover: u8, opponent: u8) -> i32 {
     match mover.cmp(&opponent) {
         std::cmp::Ordering::Less => -official_value(opponent, mover),
         std::cmp::Ordering::Equal => 0,

@@ -9,8 +9,8 @@ use malom_db::{Database, Position, Sector, raw};
 
 use crate::{
     Error,
+    event::{Event, Part},
     keys::{Keys, LARGEST_KEY2, Moment},
-    solve::{Event, Part},
 };
 
 /// Few enough that their removals stay in the cache, and enough to overlap their reads.
@@ -130,6 +130,7 @@ impl<'a> Seeder<'a> {
         if let Some(seed) = seed {
             if seed.key2.abs() > LARGEST_KEY2 {
                 return Err(Error::new(
+                    crate::ErrorKind::Damaged,
                     self.part.sector,
                     "a sector that it leads to has an impossible distance",
                 ));

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use crate::{
     Error,
+    event::{Event, Part},
     keys::{Keys, LARGEST_KEY2, Moment},
     seed::Seeder,
 };
@@ -23,45 +24,19 @@ use crate::{
 const SEED_SHARE: usize = 1 << 16;
 const EVENT_SHARE: usize = 256;
 
-/// One sector of the pair. Its entries start at `first` in the common table.
-pub(crate) struct Part {
-    pub(crate) sector: Sector,
-    pub(crate) index: raw::Index,
-    pub(crate) first: u32,
-}
-
-/// News about an entry of the table: that it gains, or that it loses, what the moment is about.
-#[derive(Clone, Copy)]
-pub(crate) struct Event(u32);
-
-impl Event {
-    /// The largest pair has fewer than 2³¹ entries.
-    pub(crate) fn new(entry: u32, gains: bool) -> Event {
-        Event(entry << 1 | u32::from(gains))
-    }
-
-    fn entry(self) -> u32 {
-        self.0 >> 1
-    }
-
-    fn gains(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
-pub(crate) struct Table {
+pub(crate) struct Pair {
     parts: Vec<Part>,
     cells: Vec<AtomicI32>,
 }
 
-impl Table {
+impl Pair {
     /// `solved` has the sectors that removals lead to. `steps` is told of two for each entry.
     pub(crate) fn solve(
         pair: &[Sector],
         solved: &Database,
         steps: &(impl Fn(u64) + Sync),
-    ) -> Result<Table, Error> {
-        let table = Table::allocate(pair)?;
+    ) -> Result<Pair, Error> {
+        let table = Pair::allocate(pair)?;
         let mut agenda: BTreeMap<Moment, Vec<Vec<Event>>> = BTreeMap::new();
         for (part, (_, cells)) in table.parts.iter().zip(table.sectors()) {
             let seeder = Seeder::new(solved, part)?;
@@ -88,7 +63,11 @@ impl Table {
                 None => break,
             };
             if moment.1 > LARGEST_KEY2 {
-                return Err(Error::new(pair[0], "a distance is too long for an entry"));
+                return Err(Error::new(
+                    crate::ErrorKind::Unsupported,
+                    pair[0],
+                    "a distance is too long for an entry",
+                ));
             }
             let seeds = agenda.remove(&moment).unwrap_or_default();
             let from_seeds = seeds.into_par_iter().map(|events| table.apply(events, moment));
@@ -105,7 +84,7 @@ impl Table {
         Ok(table)
     }
 
-    fn allocate(pair: &[Sector]) -> Result<Table, Error> {
+    fn allocate(pair: &[Sector]) -> Result<Pair, Error> {
         let mut length = 0;
         let part = |&sector: &Sector| {
             let (index, first) = (raw::Index::new(sector), length);
@@ -114,9 +93,11 @@ impl Table {
         };
         let parts = pair.iter().map(part).collect();
         let mut cells = Vec::new();
-        cells.try_reserve_exact(length as usize).map_err(|error| Error::new(pair[0], error))?;
+        cells
+            .try_reserve_exact(length as usize)
+            .map_err(|error| Error::new(crate::ErrorKind::NoRoom, pair[0], error))?;
         cells.par_extend((0..length).into_par_iter().map(|_| AtomicI32::new(0)));
-        Ok(Table { parts, cells })
+        Ok(Pair { parts, cells })
     }
 
     pub(crate) fn sectors(&self) -> impl Iterator<Item = (Sector, &[AtomicI32])> {

@@ -1,0 +1,233 @@
+//! 256 positions in one value, and the two ways to compute with them.
+
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, Zeroable};
+use malom_db::tables::layout;
+
+/// One bit for each of 256 colourings, which differ in their lowest [`LANE_SLOTS`] bits.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Vector(pub(super) [u64; 4]);
+
+pub(super) const LANE_SLOTS: usize = 8;
+
+impl Vector {
+    pub(super) const NONE: Vector = Vector([0; 4]);
+    pub(super) const ALL: Vector = Vector([!0; 4]);
+
+    /// For each slot, the colourings in which its bit is clear.
+    pub(super) const CLEAR_AT: [Vector; LANE_SLOTS] = [
+        Vector([0x5555_5555_5555_5555; 4]),
+        Vector([0x3333_3333_3333_3333; 4]),
+        Vector([0x0f0f_0f0f_0f0f_0f0f; 4]),
+        Vector([0x00ff_00ff_00ff_00ff; 4]),
+        Vector([0x0000_ffff_0000_ffff; 4]),
+        Vector([0x0000_0000_ffff_ffff; 4]),
+        Vector([!0, 0, !0, 0]),
+        Vector([!0, !0, 0, 0]),
+    ];
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+
+    /// The places of its set bits.
+    #[inline(always)]
+    pub(super) fn ones(self) -> impl Iterator<Item = usize> {
+        let mut words = self.0;
+        std::iter::from_fn(move || {
+            let word = words.iter().position(|&word| word != 0)?;
+            let bit = words[word].trailing_zeros() as usize;
+            words[word] &= words[word] - 1;
+            Some(64 * word + bit)
+        })
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Vector, each: impl Fn(u64, u64) -> u64) -> Vector {
+        let [a, b] = [self.0, other.0];
+        Vector([each(a[0], b[0]), each(a[1], b[1]), each(a[2], b[2]), each(a[3], b[3])])
+    }
+}
+
+/// The instructions to use. The provided methods are the portable path.
+pub(super) trait Cpu: Copy + Send + Sync {
+    /// Calls `job` where these instructions may be inlined. So `job` must be inlined too.
+    #[inline(always)]
+    fn run<T>(self, job: impl FnOnce() -> T) -> T {
+        job()
+    }
+
+    #[inline(always)]
+    fn and(self, a: Vector, b: Vector) -> Vector {
+        a.zip(b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Vector, b: Vector) -> Vector {
+        a.zip(b, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Vector, b: Vector) -> Vector {
+        a.zip(b, |a, b| a ^ b)
+    }
+
+    /// What `a` has and `b` has not.
+    #[inline(always)]
+    fn without(self, a: Vector, b: Vector) -> Vector {
+        self.and(a, self.xor(b, Vector::ALL))
+    }
+
+    /// Shifts each word towards its low end.
+    #[inline(always)]
+    fn down(self, a: Vector, bits: u32) -> Vector {
+        a.zip(a, |a, _| a >> bits)
+    }
+
+    #[inline(always)]
+    fn up(self, a: Vector, bits: u32) -> Vector {
+        a.zip(a, |a, _| a << bits)
+    }
+
+    /// The even words of both, and the odd words of both.
+    #[inline(always)]
+    fn deal_words(self, Vector(a): Vector, Vector(b): Vector) -> [Vector; 2] {
+        [Vector([a[0], b[0], a[2], b[2]]), Vector([a[1], b[1], a[3], b[3]])]
+    }
+
+    /// The low halves of both, and the high halves of both.
+    #[inline(always)]
+    fn deal_halves(self, Vector(a): Vector, Vector(b): Vector) -> [Vector; 2] {
+        [Vector([a[0], a[1], b[0], b[1]]), Vector([a[2], a[3], b[2], b[3]])]
+    }
+
+    /// The colouring that has the bits of these stones.
+    #[inline(always)]
+    fn colouring(self, occupied: u32, stones: u32) -> usize {
+        layout::colouring(occupied, stones)
+    }
+
+    /// The stones whose bits a colouring has.
+    #[inline(always)]
+    fn stones_of(self, occupied: u32, colouring: usize) -> u32 {
+        layout::stones_of(occupied, colouring)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, _soon_needed: *const T) {}
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Cpu for Portable {}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) use avx2::Avx2;
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+    use malom_db::tables::layout::middle_first;
+
+    use super::{Cpu, Vector};
+
+    /// Proof that the processor has the instructions that [`Cpu::run`] turns on.
+    #[derive(Clone, Copy)]
+    pub(in crate::game) struct Avx2(());
+
+    impl Avx2 {
+        pub(in crate::game) fn detect() -> Option<Avx2> {
+            let present = is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt");
+            present.then_some(Avx2(()))
+        }
+    }
+
+    /// Calls an intrinsic on vectors.
+    macro_rules! instruction {
+        ($name:expr, $($vector:expr),+) => {{
+            let name = $name;
+            // SAFETY: it is used in methods of `Avx2` alone, which shows that AVX2 is there.
+            cast(unsafe { name($(cast($vector)),+) })
+        }};
+    }
+
+    impl Cpu for Avx2 {
+        #[inline(always)]
+        fn run<T>(self, job: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn tuned<T>(job: impl FnOnce() -> T) -> T {
+                job()
+            }
+            // SAFETY: `detect` has seen all of these features.
+            unsafe { tuned(job) }
+        }
+
+        #[inline(always)]
+        fn and(self, a: Vector, b: Vector) -> Vector {
+            instruction!(_mm256_and_si256, a, b)
+        }
+
+        #[inline(always)]
+        fn or(self, a: Vector, b: Vector) -> Vector {
+            instruction!(_mm256_or_si256, a, b)
+        }
+
+        #[inline(always)]
+        fn xor(self, a: Vector, b: Vector) -> Vector {
+            instruction!(_mm256_xor_si256, a, b)
+        }
+
+        #[inline(always)]
+        fn down(self, a: Vector, bits: u32) -> Vector {
+            instruction!(_mm256_srlv_epi64, a, Vector([bits.into(); 4]))
+        }
+
+        #[inline(always)]
+        fn up(self, a: Vector, bits: u32) -> Vector {
+            instruction!(_mm256_sllv_epi64, a, Vector([bits.into(); 4]))
+        }
+
+        #[inline(always)]
+        fn deal_words(self, a: Vector, b: Vector) -> [Vector; 2] {
+            [instruction!(_mm256_unpacklo_epi64, a, b), instruction!(_mm256_unpackhi_epi64, a, b)]
+        }
+
+        #[inline(always)]
+        fn deal_halves(self, a: Vector, b: Vector) -> [Vector; 2] {
+            [
+                instruction!(_mm256_permute2x128_si256::<0x20>, a, b),
+                instruction!(_mm256_permute2x128_si256::<0x31>, a, b),
+            ]
+        }
+
+        #[inline(always)]
+        fn colouring(self, occupied: u32, stones: u32) -> usize {
+            // SAFETY: `detect` has seen BMI2.
+            unsafe { _pext_u32(middle_first(stones), middle_first(occupied)) as usize }
+        }
+
+        #[inline(always)]
+        fn stones_of(self, occupied: u32, colouring: usize) -> u32 {
+            // SAFETY: `detect` has seen BMI2.
+            let stones = unsafe { _pdep_u32(colouring as u32, middle_first(occupied)) };
+            // Three rings come back to their places in three turns.
+            middle_first(middle_first(stones))
+        }
+
+        #[inline(always)]
+        fn prefetch<T>(self, soon_needed: *const T) {
+            // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(soon_needed.cast()) }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Packs one sector's outcomes into the bytes of its table. docs/table-format.md has the format.
+
+use std::{mem, ops::Range};
+
+use malom_db::{
+    Sector, Variant,
+    tables::layout::{Block, BlockEntry, Coding, Encoder, Header, Model, Numbering},
+};
+use rayon::prelude::*;
+
+use super::{
+    counts,
+    cpu::Cpu,
+    outcomes::Outcomes,
+    stage::{flies, has_moves},
+    train,
+    watch::Watch,
+};
+use crate::Error;
+
+/// A block is closed once it has so many bytes.
+const BLOCK_BYTES: usize = 2000;
+/// A unit has from this many bits to twice as many, on average.
+const UNIT_BITS: u64 = 42;
+/// So many units waste too little to matter.
+const FEW_UNITS: u64 = 1 << 16;
+/// The positions that a thread packs at a time. No block reaches across, whatever the threads.
+const SHARE: u64 = 1 << 22;
+/// The positions that are packed in the time of one unit of a pass's cost.
+const POSITIONS_PER_COST: u64 = 3;
+
+/// Whether a sector's table stores its outcomes. The others are found from the turns of a
+/// position, which lead to stored tables within three plies.
+fn is_stored(sector: Sector) -> bool {
+    const SMALL: u64 = 25_000_000;
+    let (on_board, in_hand) = (sector.on_board(), sector.in_hand());
+    match in_hand[0] + in_hand[1] {
+        _ if Numbering::of(sector).count() <= SMALL => true,
+        // One of each two that moves lead between. Every turn of the other leads to a stored one.
+        // A flying side has too many turns to search.
+        _ if has_moves(sector) => {
+            (in_hand[0], on_board[0]) >= (in_hand[1], on_board[1]) || flies(sector)[0]
+        }
+        // These are the largest, and their boards have the fewest empty squares to try.
+        1 | 2 | 4 => false,
+        6 | 8 | 10 => sector.variant() == Variant::Standard,
+        _ => true,
+    }
+}
+
+fn stored_positions(sector: Sector) -> u64 {
+    if is_stored(sector) { Numbering::of(sector).count() } else { 0 }
+}
+
+/// About how long packing takes, in the unit of the solver's passes.
+pub(super) fn cost(sector: Sector) -> u64 {
+    stored_positions(sector) / POSITIONS_PER_COST
+}
+
+/// The whole game takes a third of a bit for each stored position, so this is on the high side.
+pub(super) fn likely_size(sector: Sector) -> u64 {
+    const PAGE: u64 = 4096;
+    let positions = stored_positions(sector);
+    PAGE + positions / 21 + (positions / 8).min(Model::bytes_for(Coding::Predicted) as u64)
+}
+
+pub(super) fn table(cpu: impl Cpu, outcomes: &Outcomes, watch: &Watch) -> Result<Vec<u8>, Error> {
+    let mut header = Header {
+        sector: outcomes.sector,
+        coding: Coding::Searched,
+        counts: counts::count(cpu, outcomes),
+        unit_length: *Header::UNIT_LENGTHS.start(),
+        blocks: 0,
+        file_length: 0,
+        index_checksum: 0,
+    };
+    let (mut front, mut shares) = (Vec::new(), Vec::new());
+    if is_stored(outcomes.sector) {
+        let packer = Packer::best(cpu, outcomes, train::models(cpu, outcomes, watch)?);
+        let positions = outcomes.numbering.count();
+        let pack_share = |share: u64| {
+            watch.check()?;
+            let numbers = share * SHARE..positions.min((share + 1) * SHARE);
+            watch.advance((numbers.end - numbers.start) / POSITIONS_PER_COST);
+            Ok(packer.blocks(numbers))
+        };
+        shares = (0..positions.div_ceil(SHARE))
+            .into_par_iter()
+            .map(pack_share)
+            .collect::<Result<_, Error>>()?;
+        (header.coding, header.unit_length) = (packer.model.coding(), packer.unit_length);
+        packer.model.write(&mut front);
+    }
+    for entry in shares.iter().flat_map(|share| &share.entries) {
+        front.extend(entry.to_bytes());
+        header.blocks += 1;
+    }
+    header.index_checksum = crc32fast::hash(&front);
+    let mut parts = vec![front];
+    parts.extend(shares.into_iter().map(|share| share.bytes));
+    header.file_length = (Header::BYTES + parts.iter().map(Vec::len).sum::<usize>()) as u64;
+    parts.insert(0, header.to_bytes());
+    Ok(parts.concat())
+}
+
+#[derive(Default)]
+struct Blocks {
+    entries: Vec<BlockEntry>,
+    bytes: Vec<u8>,
+}
+
+struct Packer<'a, C> {
+    cpu: C,
+    outcomes: &'a Outcomes<'a>,
+    model: Model,
+    unit_length: u32,
+}
+
+impl<'a, C: Cpu> Packer<'a, C> {
+    /// With the model that makes the smallest file, going by a spread of units.
+    fn best(cpu: C, outcomes: &'a Outcomes<'a>, models: Vec<Model>) -> Self {
+        const TRIALS: u64 = 200;
+        const TRIAL_LENGTH: u64 = 1024;
+        let positions = outcomes.numbering.count();
+        let rate = |model| {
+            let packer = Packer { cpu, outcomes, model, unit_length: TRIAL_LENGTH as u32 };
+            let (mut tried, mut bytes) = (0, 0);
+            for first in (0..positions).step_by((positions / TRIALS).max(TRIAL_LENGTH) as usize) {
+                let end = positions.min(first + TRIAL_LENGTH);
+                tried += end - first;
+                bytes += packer.blocks(first..end).bytes.len() as u64;
+            }
+            (bytes * positions / tried, packer)
+        };
+        let with_model =
+            |(bytes, packer): &(u64, Self)| bytes + Model::bytes_for(packer.model.coding()) as u64;
+        let (bytes, packer) =
+            models.into_iter().map(rate).min_by_key(with_model).expect("there is a model");
+
+        // A probe decodes half a unit on average, and each unit wastes some six bits. So units are
+        // as short as they can be while that stays a small share.
+        let worth_it = (UNIT_BITS * positions / (8 * bytes)).min(positions / FEW_UNITS);
+        let unit_length = worth_it.next_power_of_two().clamp(64, 1024) as u32;
+        Packer { unit_length, ..packer }
+    }
+
+    fn blocks(&self, numbers: Range<u64>) -> Blocks {
+        let (mut blocks, mut block, mut unit) = (Blocks::default(), Block::default(), Vec::new());
+        for first in numbers.clone().step_by(self.unit_length as usize) {
+            let end = numbers.end.min(first + u64::from(self.unit_length));
+            self.encode(first..end, &mut unit);
+            block.push(&unit);
+            if block.bytes() >= BLOCK_BYTES || end == numbers.end {
+                blocks.entries.push(mem::take(&mut block).finish(&mut blocks.bytes));
+            }
+        }
+        blocks
+    }
+
+    fn encode(&self, numbers: Range<u64>, unit: &mut Vec<u8>) {
+        let numbering = &self.outcomes.numbering;
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let mut encoder = Encoder::new(unit);
+                for (row, places) in numbering.rows_in(numbers) {
+                    let outcomes = self.outcomes.row(row);
+                    self.model.walk(
+                        numbering,
+                        row,
+                        places,
+                        #[inline(always)]
+                        |colouring, odds| {
+                            let [loss, win] = outcomes.loss_and_win(colouring);
+                            encoder.encode(odds, loss, win);
+                        },
+                    );
+                }
+                encoder.finish();
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn every_search_reaches_stored_tables_within_three_plies() {
+    fn is_within(sector: Sector, plies: u32) -> bool {
+        is_stored(sector) || plies > 0 && sector.successors().all(|next| is_within(next, plies - 1))
+    }
+    for (&variant, plies) in Variant::ALL.iter().zip([3, 1, 3]) {
+        let all_within = |plies| Sector::all(variant).into_iter().all(|it| is_within(it, plies));
+        assert!(all_within(plies) && !all_within(plies - 1), "{variant}");
+    }
+}

@@ -1,0 +1,192 @@
+//! What a folder lacks, the stages that must be solved for it, and the room that takes.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
+
+use malom_db::{Database, Options, Sector};
+
+use super::{
+    long_wins, pack,
+    plane::bytes_in_plane,
+    scratch::Scratch,
+    stage::{Group, Stage, StageId, has_moves},
+};
+use crate::Error;
+
+/// The room that a run of the [`Solver`](crate::Solver) takes, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// The most memory at one time.
+    pub memory: u64,
+    /// The most disk for files that go when it ends, beyond what an earlier run has left.
+    pub scratch: u64,
+    /// The disk for the new tables. It is an estimate, on the high side.
+    pub tables: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Schedule {
+    /// The sectors that lack a file, in ascending order.
+    pub(super) incomplete: Vec<Sector>,
+    /// Those that lack their outcomes, and those that lack their distances.
+    missing: Vec<Sector>,
+    missing_distances: Vec<Sector>,
+    /// The files that stand in their way, and what is wrong with each.
+    pub(super) damaged: Vec<(PathBuf, malom_db::Error)>,
+    /// The groups to solve, in order.
+    pub(super) groups: Vec<Group>,
+    /// For each stage whose planes are read: how many groups are solved while they wait on disk.
+    waiting: BTreeMap<StageId, RangeInclusive<usize>>,
+    scratch_now: u64,
+}
+
+fn no_files() -> Result<Database, Error> {
+    Ok(Options::new().embedded_fallback(false).open_bytes::<&str, Vec<u8>>([])?)
+}
+
+/// These sectors and all that play can lead to from them.
+pub(super) fn closure(sectors: &[Sector]) -> Result<Vec<Sector>, Error> {
+    Ok(no_files()?.missing_from(sectors.iter().copied()))
+}
+
+impl Schedule {
+    /// Reads the wanted tables and the scratch files whole, and changes nothing.
+    pub(super) fn new(
+        folder: &Path,
+        wanted: &[Sector],
+        with_distances: bool,
+    ) -> Result<Schedule, Error> {
+        let database = if folder.exists() { Database::open(folder)? } else { no_files()? };
+        let (mut missing, mut missing_distances, mut damaged) =
+            (Vec::new(), Vec::new(), Vec::new());
+        let mut is_sound = |name: String, check: Result<Option<()>, malom_db::Error>| {
+            let path = folder.join(name);
+            match check {
+                Ok(found) => Ok(found.is_some()),
+                // Only a file under the very name that the solver gives it is the solver's to replace.
+                Err(error)
+                    if error.kind() == malom_db::ErrorKind::Damaged
+                        && Path::new(error.subject()).file_name() == path.file_name() =>
+                {
+                    damaged.push((path, error));
+                    Ok(false)
+                }
+                Err(error) => Err(error),
+            }
+        };
+        for &sector in wanted {
+            let table =
+                || database.table(sector)?.known().map(|it| it.verify_checksums()).transpose();
+            if !is_sound(sector.table_name(), table())? {
+                missing.push(sector);
+            }
+            let distances =
+                || database.long_wins(sector)?.known().map(|it| it.for_each(|_, _| {})).transpose();
+            if with_distances
+                && has_moves(sector)
+                && !is_sound(sector.distances_name(), distances())?
+            {
+                missing_distances.push(sector);
+            }
+        }
+        let incomplete =
+            Vec::from_iter(BTreeSet::from_iter(missing.iter().chain(&missing_distances).copied()));
+
+        let scratch = Scratch::new(folder, wanted);
+        let (mut groups, mut left_earlier, mut needed) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for group in Stage::groups_of(closure(&incomplete)?).into_iter().rev() {
+            let has_missing = |stage: &Stage| {
+                stage.sectors.iter().any(|sector| incomplete.binary_search(sector).is_ok())
+            };
+            let lacks_planes = |stage: &Stage| needed.contains(&stage.id) && !scratch.has(stage);
+            if group.iter().any(has_missing) || group.iter().any(lacks_planes) {
+                needed.extend(group.iter().flat_map(Stage::sources));
+                groups.push(group);
+            } else {
+                left_earlier.extend(group.iter().map(|stage| stage.id));
+            }
+        }
+        groups.reverse();
+
+        let mut made = BTreeMap::from_iter(left_earlier.into_iter().map(|id| (id, 0)));
+        let mut waiting = BTreeMap::new();
+        for (solved, group) in groups.iter().enumerate() {
+            for id in group.iter().flat_map(Stage::sources) {
+                waiting.extend(made.get(&id).map(|&since| (id, since..=solved)));
+            }
+            made.extend(group.iter().map(|stage| (stage.id, solved + 1)));
+        }
+        Ok(Schedule {
+            incomplete,
+            missing,
+            missing_distances,
+            damaged,
+            groups,
+            waiting,
+            scratch_now: scratch.size(),
+        })
+    }
+
+    /// A source with no planes has no sector: every turn that leads there ends the game.
+    pub(super) fn has_planes(&self, source: StageId) -> bool {
+        self.waiting.contains_key(&source)
+    }
+
+    /// The stages whose planes are still to be read, once so many groups are solved.
+    pub(super) fn awaited_after(&self, solved: usize) -> Vec<StageId> {
+        self.waiting.iter().filter(|(_, time)| time.contains(&solved)).map(|(id, _)| *id).collect()
+    }
+
+    pub(super) fn missing_in<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Sector> {
+        stage.sectors.iter().copied().filter(|sector| self.missing.binary_search(sector).is_ok())
+    }
+
+    /// The sectors that lack their distances.
+    pub(super) fn unmeasured_in<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = Sector> {
+        stage.moving.iter().copied().filter(|it| self.missing_distances.binary_search(it).is_ok())
+    }
+
+    pub(super) fn largest_plane(&self) -> u64 {
+        largest_plane(self.groups.iter().flatten())
+    }
+
+    pub(super) fn needs(&self) -> Needs {
+        if self.groups.is_empty() {
+            return Needs::default();
+        }
+        // A group's sources are removed only when its own planes are safe.
+        let scratch_at = |number: usize| {
+            let ids = BTreeSet::from_iter(
+                [number, number + 1].into_iter().flat_map(|it| self.awaited_after(it)),
+            );
+            ids.into_iter().map(|id| 2 * id.bytes_in_plane()).sum::<u64>()
+        };
+        let scratch = (0..self.groups.len()).map(scratch_at).max().unwrap_or(0);
+        // Three planes are in use at once, and flights take four more. The lists of positions that
+        // are followed up one by one, and the tables being packed, stay below one.
+        let flights = largest_plane(self.groups.iter().flatten().filter(|it| it.has_flights()));
+        // With a second stage, two finished planes wait, and a placement reads one more.
+        let planes = if self.groups.iter().any(|group| group.len() > 1) { 7 } else { 4 };
+        Needs {
+            memory: planes * self.largest_plane() + 4 * flights + (32 << 20),
+            scratch: scratch.saturating_sub(self.scratch_now),
+            tables: self
+                .missing
+                .iter()
+                .copied()
+                .map(pack::likely_size)
+                .chain(self.missing_distances.iter().copied().map(long_wins::likely_size))
+                .sum(),
+        }
+    }
+}
+
+fn largest_plane<'a>(stages: impl Iterator<Item = &'a Stage>) -> u64 {
+    // Planes are largest at 16 stones, so one with fewer stones may be the larger.
+    let most_stones = stages.map(Stage::most_stones).max();
+    most_stones.and_then(|most| (0..=most).map(bytes_in_plane).max()).unwrap_or(0)
+}

@@ -1,0 +1,125 @@
+//! Works out the planes of a group of stages from those of the stages that it leads to.
+
+use super::{
+    board::Goal,
+    cpu::{Cpu, Vector},
+    flights::FLYING_STONES,
+    long_wins::LongWinList,
+    plane::Plane,
+    stage::{Stage, StageId},
+    sweep::{Leading, Sweeper},
+};
+use crate::Error;
+
+/// Gives a plane of an earlier stage, or none if that stage has no sector.
+pub(super) type Earlier<'a, 'b> = &'b dyn Fn(StageId, Goal) -> Result<Option<Plane<'a>>, Error>;
+
+/// What a stage's tables are made from.
+pub(super) struct Solved<'a> {
+    /// In the order of [`Goal::BOTH`].
+    pub(super) planes: [Plane<'a>; 2],
+    pub(super) long_wins: LongWinList,
+}
+
+impl<'a, C: Cpu> Sweeper<'a, C> {
+    /// The answer has an item for each stage.
+    pub(super) fn solve(
+        &self,
+        group: &[Stage],
+        earlier: Earlier<'a, '_>,
+        with_distances: bool,
+    ) -> Result<Vec<Solved<'a>>, Error> {
+        let (mut attacks, mut defences) = (Vec::new(), Vec::new());
+        // The attacker's moves lead from one stage to the other, and the defender's lead back.
+        for (attacking, defending) in group.iter().zip(group.iter().rev()) {
+            let wins = self.by_restart(attacking, Goal::Win, earlier)?;
+            let holds = self.by_restart(defending, Goal::Hold, earlier)?;
+            let Solved { planes: [wins, holds], long_wins } =
+                self.settle(attacking, [wins, holds], with_distances)?;
+            attacks.push((wins, long_wins));
+            defences.push(holds);
+        }
+        let solved = |((wins, long_wins), holds)| Solved { planes: [wins, holds], long_wins };
+        Ok(attacks.into_iter().zip(defences.into_iter().rev()).map(solved).collect())
+    }
+
+    /// Where the goal is reached by a *restart*: a turn that places or removes a stone.
+    fn by_restart(
+        &self,
+        stage: &Stage,
+        goal: Goal,
+        earlier: Earlier<'a, '_>,
+    ) -> Result<Plane<'a>, Error> {
+        let (id, legal) = (stage.id, stage.colourings(goal));
+        if id.is_full_board() {
+            // It is a draw.
+            return self.build(id.stones(), |_, row| {
+                if goal == Goal::Hold {
+                    row.copy_from_slice(&legal);
+                }
+            });
+        }
+        let removals = |after: StageId| {
+            let next = match earlier(after.with_removal(), goal.other())? {
+                Some(next) => next,
+                // Any removal ends the game.
+                None => self.build(after.stones() - 1, |_, _| {})?,
+            };
+            self.removals(goal, &next)
+        };
+        let add = |known: Option<Plane<'a>>, turns: Leading, flights: Option<Plane>| {
+            let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
+            let (is_new, placing) = (known.is_none(), next.stones > id.stones());
+            let mut plane = known.map_or_else(|| self.pool.plane(id.stones()), Ok)?;
+            self.each_row::<()>(
+                &mut plane,
+                #[inline(always)]
+                |work, row, _| {
+                    if is_new {
+                        row.fill(Vector::NONE);
+                    }
+                    if placing {
+                        work.plan_placements(turns);
+                    } else {
+                        work.plan_slides(turns);
+                    }
+                    work.add_steps(goal, turns, row);
+                    self.finish_row(row, flights.as_ref().map(|it| it.row(work.number)), &legal);
+                },
+            )?;
+            Ok::<_, Error>(Some(plane))
+        };
+
+        let mut plane = None;
+        if !stage.moving.is_empty() {
+            let removals = removals(id.after_move())?;
+            let turns = Leading::Closing(&removals);
+            // A flying side with a stone in hand has too few on the board for a mill.
+            let flights = (stage.has_flights() && id.in_hand[0] == 0)
+                .then(|| self.flights(goal, turns, FLYING_STONES));
+            plane = add(plane, turns, flights.transpose()?)?;
+        }
+        if let Some(after) = id.after_placement() {
+            plane = add(plane, Leading::Closing(&removals(after)?), None)?;
+            let next = earlier(after, goal.other())?.expect("a placement has a sector");
+            plane = add(plane, Leading::Quiet(&next), None)?;
+        }
+        Ok(plane.expect("a side places or moves"))
+    }
+
+    /// Adds what other turns reach, and clears all but the `legal` colourings.
+    #[inline(always)]
+    pub(super) fn finish_row(
+        &self,
+        row: &mut [Vector],
+        others: Option<&[Vector]>,
+        legal: &[Vector],
+    ) {
+        for (vector, &other) in row.iter_mut().zip(others.unwrap_or_default()) {
+            *vector = self.cpu.or(*vector, other);
+        }
+        for (vector, &legal) in row.iter_mut().zip(legal) {
+            *vector = self.cpu.and(*vector, legal);
+        }
+    }
+}

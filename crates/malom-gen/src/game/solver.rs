@@ -1,0 +1,238 @@
+//! A run of the solver, from the folder's lock to the last table.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, PoisonError, atomic::AtomicBool},
+};
+
+use malom_db::{Sector, Variant};
+use rayon::prelude::*;
+
+use super::{
+    Needs, SolverProgress,
+    board::Goal,
+    cpu::{Cpu, Portable},
+    geometry::Geometry,
+    outcomes::Outcomes,
+    pack,
+    plane::Pool,
+    schedule::{Schedule, closure},
+    scratch::Scratch,
+    solve::Solved,
+    stage::{Stage, StageId},
+    sweep::Sweeper,
+    watch::Watch,
+};
+use crate::{
+    Error, ErrorKind, Room,
+    folder::{LockedFolder, Writing, remove_if_present},
+};
+
+/// Writes the tables that a folder lacks.
+///
+/// A table has the same bytes on every machine, with any number of threads, whichever other
+/// tables were asked for, and however often the run was stopped.
+#[derive(Clone, Debug)]
+pub struct Solver {
+    folder: PathBuf,
+    wanted: Vec<Sector>,
+    schedule: Schedule,
+    options: SolverOptions,
+}
+
+/// How a [`Solver`] works.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SolverOptions {
+    /// Whether to write the distances to the next removal too, which finish a won game. By default
+    /// it does.
+    pub distances: bool,
+    /// Whether to do without AVX2, for testing and measuring. By default it is used if it is there.
+    pub portable: bool,
+}
+
+impl Default for SolverOptions {
+    fn default() -> SolverOptions {
+        SolverOptions { distances: true, portable: false }
+    }
+}
+
+impl Solver {
+    /// One for all the sectors of a game. It looks at the folder, which need not exist, and changes
+    /// nothing.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::new`].
+    pub fn whole_game(
+        folder: &Path,
+        variant: Variant,
+        options: SolverOptions,
+    ) -> Result<Solver, Error> {
+        Solver::new(folder, &Sector::all(variant), options)
+    }
+
+    /// One for these sectors and all that they lead to.
+    ///
+    /// # Errors
+    ///
+    /// If a sector is not one of its game's [`Sector::all`], or the folder or a table in it
+    /// cannot be read, or a table is of a newer version.
+    pub fn new(folder: &Path, wanted: &[Sector], options: SolverOptions) -> Result<Solver, Error> {
+        let official = Vec::from_iter(Variant::ALL.iter().copied().flat_map(Sector::all));
+        for sector in wanted {
+            if official.binary_search(sector).is_err() {
+                let cause = "no game comes to these counts of stones, so it has no table";
+                return Err(Error::new(ErrorKind::Unsupported, sector, cause));
+            }
+        }
+        let wanted = closure(wanted)?;
+        let schedule = Schedule::new(folder, &wanted, options.distances)?;
+        Ok(Solver { folder: folder.to_owned(), wanted, schedule, options })
+    }
+
+    /// The sectors for which a file will be written, in ascending order.
+    pub fn sectors(&self) -> &[Sector] {
+        &self.schedule.incomplete
+    }
+
+    /// What is wrong with each table that is there but damaged. A run replaces those.
+    pub fn damage(&self) -> impl Iterator<Item = &malom_db::Error> {
+        self.schedule.damaged.iter().map(|(_, error)| error)
+    }
+
+    /// The room that a run takes.
+    pub fn needs(&self) -> Needs {
+        self.schedule.needs()
+    }
+
+    /// Refuses a run that does not fit.
+    ///
+    /// # Errors
+    ///
+    /// Says what is needed and what there is.
+    pub fn check_room(&self, room: Room) -> Result<(), Error> {
+        let Needs { memory, scratch, tables } = self.needs();
+        Room { disk: scratch + tables, memory }.check_within(room)
+    }
+
+    /// Solves and writes the tables, on rayon's threads. A table appears only when it is whole.
+    ///
+    /// Setting `cancelled` stops it. `progress` is called often, one call at a time, on any thread.
+    ///
+    /// # Errors
+    ///
+    /// If it is cancelled, another run has the folder, or a file cannot be read or written. The
+    /// finished tables and some scratch files then stay, and a new run goes on from them.
+    pub fn run(
+        &self,
+        cancelled: &AtomicBool,
+        progress: impl Fn(SolverProgress) + Sync,
+    ) -> Result<(), Error> {
+        self.run_with(cancelled, &progress)
+    }
+
+    /// Not generic, so that each caller need not compile the solver again.
+    fn run_with(
+        &self,
+        cancelled: &AtomicBool,
+        progress: &(dyn Fn(SolverProgress) + Sync),
+    ) -> Result<(), Error> {
+        let folder = LockedFolder::open(&self.folder, Writing::Tables)?;
+        // Another run may have changed the folder before this one had the lock.
+        let schedule = Schedule::new(&self.folder, &self.wanted, self.options.distances)?;
+        for (path, _) in &schedule.damaged {
+            remove_if_present(path)?;
+        }
+        let cost =
+            |stage: &Stage| stage.cost() + schedule.missing_in(stage).map(pack::cost).sum::<u64>();
+        let run = Run {
+            watch: Watch::new(
+                cancelled,
+                progress,
+                schedule.groups.iter().flatten().map(cost).sum(),
+            ),
+            schedule: &schedule,
+            scratch: Scratch::new(&self.folder, &self.wanted),
+            folder: Mutex::new(folder),
+        };
+        #[cfg(target_arch = "x86_64")]
+        let tuned = super::cpu::Avx2::detect();
+        #[cfg(not(target_arch = "x86_64"))]
+        let tuned = None::<Portable>;
+        match tuned {
+            Some(cpu) if !self.options.portable => run.all_stages(cpu),
+            _ => run.all_stages(Portable),
+        }
+    }
+}
+
+struct Run<'a> {
+    schedule: &'a Schedule,
+    scratch: Scratch,
+    /// It takes one file at a time.
+    folder: Mutex<LockedFolder>,
+    watch: Watch<'a>,
+}
+
+impl Run<'_> {
+    fn all_stages(&self, cpu: impl Cpu) -> Result<(), Error> {
+        let Run { schedule, scratch, watch, .. } = self;
+        let pool = Pool::new(schedule.largest_plane());
+        scratch.keep_only(&schedule.awaited_after(0))?;
+        for (number, group) in schedule.groups.iter().enumerate() {
+            watch.begin_part(group.iter().map(Stage::cost).sum());
+            let geometry = Geometry::of(group[0].id.variant);
+            let sweeper = Sweeper { cpu, geometry: &geometry, pool: &pool, watch };
+            let earlier = |id, goal| {
+                schedule.has_planes(id).then(|| scratch.load(id, goal, &pool)).transpose()
+            };
+            let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
+            let solved = sweeper.solve(group, &earlier, with_distances)?;
+
+            let awaited = schedule.awaited_after(number + 1);
+            for (stage, solved) in group.iter().zip(solved) {
+                self.write_stage(cpu, stage, solved, &awaited)?;
+            }
+            scratch.keep_only(&awaited)?;
+        }
+        watch.begin_part(0);
+        Ok(())
+    }
+
+    fn write_stage(
+        &self,
+        cpu: impl Cpu,
+        stage: &Stage,
+        Solved { planes, mut long_wins }: Solved,
+        awaited: &[StageId],
+    ) -> Result<(), Error> {
+        for sector in self.schedule.unmeasured_in(stage) {
+            self.publish(&sector.distances_name(), &long_wins.pack(sector))?;
+        }
+        let sectors = Vec::from_iter(self.schedule.missing_in(stage));
+        self.watch.begin_part(sectors.iter().copied().map(pack::cost).sum());
+        let save = |goal: Goal| match awaited.contains(&stage.id) {
+            true => self.scratch.save(stage, goal, &planes[goal as usize]),
+            false => Ok(()),
+        };
+        let write = |&sector: &Sector| self.write_table(cpu, Outcomes::new(sector, &planes));
+        let (saved, written) = rayon::join(
+            || Goal::BOTH.into_par_iter().try_for_each(save),
+            || sectors.par_iter().try_for_each(write),
+        );
+        saved.and(written)
+    }
+
+    fn write_table(&self, cpu: impl Cpu, outcomes: Outcomes) -> Result<(), Error> {
+        let bytes = pack::table(cpu, &outcomes, &self.watch)?;
+        self.publish(&outcomes.sector.table_name(), &bytes)?;
+        self.watch.table_written();
+        Ok(())
+    }
+
+    fn publish(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
+        folder.publish(name, |out| out.write_all(bytes))
+    }
+}

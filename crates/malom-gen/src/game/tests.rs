@@ -1,0 +1,63 @@
+//! Morabaraba's last placements. All that they lead to is most of the game, so here a mill wins at
+//! once.
+
+use std::sync::atomic::AtomicBool;
+
+use malom_db::{Options, Outcome, Position, Sector, Variant};
+use malom_testkit::{random_position, sector};
+
+use super::{
+    board::Goal,
+    cpu::Portable,
+    geometry::Geometry,
+    outcomes::Outcomes,
+    pack,
+    plane::{Plane, Pool, bytes_in_plane},
+    stage::{Stage, StageId},
+    sweep::Sweeper,
+    watch::Watch,
+};
+
+const SECTORS: [&str; 3] = ["mora_12_12_0_0", "mora_11_12_1_0", "mora_11_11_1_1"];
+
+fn planes<'a>(sweeper: &Sweeper<'a, Portable>, own: Sector) -> [Plane<'a>; 2] {
+    let earlier = |id, goal: Goal| {
+        let next = SECTORS.map(sector).into_iter().find(|&it| StageId::of(it) == id);
+        Ok(next.and_then(|next| planes(sweeper, next).into_iter().nth(goal as usize)))
+    };
+    sweeper.solve(&Stage::groups_of([own])[0], &earlier, true).unwrap().remove(0).planes
+}
+
+fn by_the_rules(position: &Position) -> Outcome {
+    let outcomes = position.turns().map(|turn| match turn.removal() {
+        Some(_) => Outcome::Win,
+        None => -by_the_rules(&position.play(turn).unwrap()),
+    });
+    position.outcome().or(outcomes.max()).unwrap()
+}
+
+#[test]
+fn a_full_board_is_a_draw_unless_its_last_stone_closes_a_mill() {
+    let (pool, never) = (Pool::new(bytes_in_plane(22)), AtomicBool::new(false));
+    let (geometry, watch) = (Geometry::of(Variant::Morabaraba), Watch::new(&never, &|_| {}, 1));
+    let sweeper = Sweeper { cpu: Portable, geometry: &geometry, pool: &pool, watch: &watch };
+    let files = SECTORS.map(sector).map(|sector| {
+        let planes = planes(&sweeper, sector);
+        let bytes = pack::table(Portable, &Outcomes::new(sector, &planes), &watch).unwrap();
+        (sector.table_name(), bytes)
+    });
+    let tables = Options::new().open_bytes(files).unwrap();
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    let kinds = SECTORS.map(sector).map(|sector| {
+        let mut met = [false; 3];
+        for _ in 0..3000 {
+            let position = random_position(sector, &mut rng);
+            let found = tables.evaluate(&position).unwrap().known().unwrap().outcome();
+            assert_eq!(found, by_the_rules(&position), "{position}");
+            met[(found as i8 + 1) as usize] = true;
+        }
+        met
+    });
+    assert_eq!(kinds, [[false, true, false], [false, true, true], [true; 3]]);
+}
