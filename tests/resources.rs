@@ -46,8 +46,12 @@ fn bytes_allocated_by(job: impl FnOnce()) -> usize {
     ALLOCATED.get() - before
 }
 
+fn probed_position(sector: Sector) -> malom_db::Position {
+    random_position(sector, &mut Rng::with_seed(1))
+}
+
 fn probe_once(database: &Database, sector: Sector) {
-    let answer = database.probe(&random_position(sector, &mut Rng::with_seed(1)));
+    let answer = database.probe(&probed_position(sector));
     assert!(answer.unwrap().known().is_some());
 }
 
@@ -76,8 +80,14 @@ fn the_largest_sectors_and_all_tables_fit_in_the_stated_memory() {
     let shape = |w| Sector::new(Variant::Morabaraba, [w, 8], [12 - w, 1]).unwrap();
     let rows: Vec<_> = (0..=12).map(|w| (shape(w), 0)).collect();
     let folder = Folder::with_values(&rows);
-    let total: u64 =
-        rows.iter().map(|row| folder.add(&SectorFile::new(row.0)).metadata().unwrap().len()).sum();
+    let mut total = 0;
+    for &(sector, _) in &rows {
+        let mut file = SectorFile::new(sector);
+        for image in malom_db::raw::images(&probed_position(sector)) {
+            file.set_position(&image, 0, 1);
+        }
+        total += folder.add(&file).metadata().unwrap().len();
+    }
     assert!(total > 5_000_000_000);
     let limit = 3 << 20;
     let allocated = bytes_allocated_by(|| {

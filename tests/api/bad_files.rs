@@ -92,7 +92,12 @@ fn foreign_files_are_named_for_what_they_are() {
     assert_refused(pointer.as_bytes(), ErrorKind::Damaged, "Git LFS pointer");
     assert_refused(b"PK\x03\x04\x14\0\0\0", ErrorKind::Damaged, "zip archive");
     assert_refused(&SectorFile::new(sector("lask_1_1_9_9")).bytes(), ErrorKind::Damaged, "key1");
-    assert_refused(&SectorFile::new(sector("std_1_2_8_7")).bytes(), ErrorKind::Damaged, "too long");
+    assert_refused(
+        &SectorFile::new(sector("std_1_2_8_7")).bytes(),
+        ErrorKind::Damaged,
+        "another sector",
+    );
+    assert_refused(&[sound().bytes(), vec![0; 900]].concat(), ErrorKind::Damaged, "too long");
 }
 
 #[cfg(unix)]

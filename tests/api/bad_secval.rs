@@ -104,3 +104,36 @@ fn a_missing_one_spoils_only_the_files_of_its_variant() {
         assert_eq!(value(&database, &position("a7,d7,g4/a4,b6,d6 w")).plies(), Some(1));
     }
 }
+
+#[test]
+fn a_file_with_another_win_or_unbalanced_lasker_rows_is_refused() {
+    use malom_db::{Database, raw};
+
+    for (name, text, sector, cause) in [
+        (
+            "std.secval",
+            "virt_loss_val: -300\nvirt_win_val: 300\n1\n3 4 0 0 40",
+            "std_3_4_0_0",
+            "but this variant has -299",
+        ),
+        (
+            "lask.secval",
+            "virt_loss_val: -1715\nvirt_win_val: 1715\n1\n1 1 9 9 -5",
+            "lask_1_1_9_9",
+            "but must be 0",
+        ),
+        (
+            "lask.secval",
+            "virt_loss_val: -1715\nvirt_win_val: 1715\n2\n2 1 8 9 7\n1 2 9 8 7",
+            "lask_2_1_8_9",
+            "but must be -7",
+        ),
+    ] {
+        let error = raw::sector_value(
+            &Database::from_bytes([(name, text)]).unwrap(),
+            sector.parse().unwrap(),
+        )
+        .unwrap_err();
+        assert!(error.subject() == name && error.reason().contains(cause), "{error}");
+    }
+}

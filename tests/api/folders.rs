@@ -25,7 +25,7 @@ fn the_handle_can_live_in_an_engine() {
     fn shareable<T: Send + Sync + Clone + std::fmt::Debug + 'static>(handle: T) -> String {
         format!("{handle:?}")
     }
-    assert_eq!(shareable(Database::embedded()), "Database { sectors: 1, .. }");
+    assert_eq!(shareable(Database::embedded()), "Database { sectors: 1, tables: 0, .. }");
 }
 
 #[test]

@@ -5,10 +5,12 @@ mod bad_secval;
 mod embedded;
 mod entries;
 mod folders;
+mod holes;
 mod index;
 mod notation;
 mod ranking;
 mod rules;
+mod tables;
 
 use malom_db::{Database, Error, ErrorKind, Options, Position, Value};
 use malom_testkit::Folder;

@@ -133,7 +133,7 @@ fn other_bad_names_are_refused() {
 
 #[test]
 fn mangled_text_is_refused_or_read_as_a_valid_position() {
-    let (mut rng, mut accepted) = (Rng::with_seed(13), 0);
+    let (mut rng, mut accepted, mut turns) = (Rng::with_seed(13), 0, 0);
     let alphabet: Vec<char> = "abdgwxO@*/+-, 01479:é€\0\u{feff}".chars().collect();
     for _ in 0..50_000 {
         let mut text: Vec<char> =
@@ -152,7 +152,8 @@ fn mangled_text_is_refused_or_read_as_a_valid_position() {
         }
         if let Ok(turn) = text.parse::<Turn>() {
             assert_eq!(turn.to_string(), text.replace(' ', ""));
+            turns += 1;
         }
     }
-    assert!(accepted > 1000);
+    assert!(accepted > 1000 && turns > 100);
 }

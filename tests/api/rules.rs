@@ -51,7 +51,7 @@ fn slow_turns(setup: Setup) -> HashSet<Turn> {
     }
     let mut turns = HashSet::new();
     for (step, after) in steps {
-        if in_mill(after, step.to().unwrap()) && theirs != 0 {
+        if in_mill(after, step.to().unwrap()) {
             turns.extend(removable.iter().map(|stone| step.with_removal(*stone)));
         } else {
             turns.insert(step);
@@ -190,5 +190,42 @@ fn successors_are_only_those_that_a_turn_can_reach() {
     ] {
         let found: Vec<String> = sector(name).successors().map(|next| next.to_string()).collect();
         assert_eq!(found.join(" "), expected);
+    }
+}
+
+#[test]
+fn no_mill_can_be_closed_against_an_empty_board() {
+    let position = Position::parse(Variant::Lasker, "a1,d1+8/+8 w").unwrap();
+    let mill: Turn = "g1".parse().unwrap();
+    assert!(position.turns().all(|turn| turn != mill));
+    assert!(position.play(mill).unwrap_err().reason().contains("no stone on the board"));
+}
+
+/// So a position with no legal turn is always one in which the game is over.
+#[test]
+fn against_an_empty_board_some_move_closes_no_mill() {
+    for variant in [Variant::Standard, Variant::Morabaraba] {
+        for stones in (0..1_u32 << 24).filter(|it| (4..=12).contains(&it.count_ones())) {
+            let is_quiet = |from: Square| {
+                variant.neighbours(from.mask())
+                    & !stones
+                    & !variant.mill_points(stones ^ from.mask())
+                    != 0
+            };
+            assert!(Square::all_in(stones).any(is_quiet), "{variant} {stones:#x}");
+        }
+    }
+}
+
+#[test]
+fn a_turn_after_the_end_is_told_why_the_game_is_over() {
+    for (text, why) in
+        [("a1,d1,g1,g4/a4,d2,f4,g7 w", "is blocked"), ("a1,d1/a4,d2,f4 w", "down to two stones")]
+    {
+        let error = text.parse::<Position>().unwrap().play("f4-f2".parse().unwrap()).unwrap_err();
+        assert!(
+            error.reason().contains("the game is over") && error.reason().contains(why),
+            "{error}"
+        );
     }
 }

@@ -154,3 +154,19 @@ fn a_position_of_another_game_is_a_miss() {
     let other = Position::parse(Variant::Morabaraba, WON).unwrap();
     assert_eq!(embedded(&Rules::default()).probe(&other), None);
 }
+
+#[test]
+fn a_full_board_is_probed_only_where_the_engine_calls_it_a_draw() {
+    use malom_db::{Color, Database, Variant, search::Wdl};
+    use malom_testkit::{Folder, SectorFile, sector};
+
+    let full = sector("mora_12_12_0_0");
+    let (folder, board) =
+        (Folder::with_values(&[(full, 0)]), full.random_board(Color::White, |end| end / 2));
+    folder.add(SectorFile::new(full).set_position(&board, 0, 0));
+    let (database, mut rules) =
+        (Database::open(folder.path()).unwrap(), Rules::of(Variant::Morabaraba));
+    assert_eq!(Prober::new(&database, &rules).probe(&board), Some(Wdl::Draw));
+    rules.board_full_action = 0;
+    assert_eq!(Prober::new(&database, &rules).probe(&board), None);
+}

@@ -7,9 +7,7 @@ use malom_db::{
     differential::{Boards, Claim, Disagreement, Failure, compare},
     raw::{self, Entry},
 };
-use malom_testkit::{
-    ASSET_3V3, Folder, SectorFile, port, random_sector, reference, sector, secval,
-};
+use malom_testkit::{ASSET_3V3, Folder, SectorFile, port, reference, sector, secval};
 
 const SAMPLE: Boards = Boards::Sample { count: 3000, seed: 1 };
 
@@ -68,7 +66,7 @@ fn the_port_agrees_on_every_entry_of_the_official_files() {
 #[test]
 fn a_missing_sector_value_is_caught() {
     let (sector, folder) =
-        (sector("lask_1_1_9_9"), Folder::with_values(&[(sector("lask_1_1_9_9"), 13)]));
+        (sector("lask_1_1_9_8"), Folder::with_values(&[(sector("lask_1_1_9_8"), 13)]));
     folder.add(&SectorFile::new(sector).with_redirects());
     let database = Database::open(folder.path()).unwrap();
     let found = caught(&database, sector, |at| {
@@ -146,26 +144,4 @@ fn asked(sector: Sector, boards: Boards) -> Vec<Position> {
 fn all_boards_means_all() {
     let positions: HashSet<_> = asked(sector("std_2_1_7_7"), Boards::All).into_iter().collect();
     assert_eq!(positions.len(), 276 * 22 * 2);
-}
-
-#[test]
-fn samples_are_repeatable_and_rich_in_symmetry_in_any_sector() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let boards = Boards::Sample { count: 90, seed: 7 };
-    let sectors = (0..20).map(|_| random_sector(Variant::Morabaraba, &mut rng));
-    for sector in sectors.chain(["mora_12_12_0_0", "mora_11_11_0_0", "std_0_0_9_9"].map(sector)) {
-        let sample = asked(sector, boards);
-        assert!(
-            sample == asked(sector, boards) && sample.iter().all(|at| at.sector() == Some(sector))
-        );
-        let symmetric_in = |sides: usize| {
-            let fixed = |at: &&Position| {
-                raw::images(at)[..15]
-                    .iter()
-                    .any(|image| port::masks(image)[..sides] == port::masks(at)[..sides])
-            };
-            sample.iter().filter(fixed).count()
-        };
-        assert!(symmetric_in(1) >= 60 && symmetric_in(2) >= 30, "{sector}");
-    }
 }

@@ -45,6 +45,14 @@ fn sector_files() {
 }
 
 #[test]
+fn table_files() {
+    check(600, malom_testkit::tables::damaged_table_gives_no_wrong_answer, |rng| {
+        let length = rng.usize(..14);
+        random_bytes(rng, length)
+    });
+}
+
+#[test]
 fn secvals() {
     check(
         3000,

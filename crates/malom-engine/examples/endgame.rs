@@ -1,6 +1,6 @@
 //! The database in a search: the same shallow searcher, without it and with it.
 //!
-//! `cargo run --release -p malom-engine --example endgame`
+//! `cargo run --profile test --example endgame`
 
 use malom_db::{
     Database, Error, Position,

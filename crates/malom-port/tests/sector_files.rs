@@ -6,7 +6,7 @@ use common::{GAMES, Game, LASK, MORA, STD, assert_refused, mask};
 use malom_port::{Entry, Error, Outcome, Sector, SectorValues};
 
 const VALUE: i32 = 20;
-const FILE_NAME: &str = "std_1_1_8_8.sec2:";
+const FILE_NAME: &str = "std_1_1_8_7.sec2:";
 
 /// A file of one stone against one. Entry 0 is a4 against a7, and entry 6 is its mirror image under
 /// operation 4, a4 against a1.
@@ -19,7 +19,7 @@ fn file(game: Game, changes: &[(usize, (i32, i32))], escapes: &[(i32, i32)]) -> 
 }
 
 fn open(game: Game, file: &[u8]) -> Result<Sector<&[u8]>, Error> {
-    game.open(game.id([1, 1], [8, 8]), VALUE, file)
+    game.open(game.id([1, 1], [8, 7]), VALUE, file)
 }
 
 fn probe_entry_6(
@@ -186,8 +186,8 @@ fn a_full_board_has_one_entry_in_each_class() {
 }
 
 #[test]
-fn random_damage_causes_no_panic() {
-    let mut rng = fastrand::Rng::with_seed(1);
+fn a_damaged_file_is_refused_or_gives_only_possible_grades() {
+    let (mut rng, mut opened, mut answered) = (fastrand::Rng::with_seed(1), 0, 0);
     for _ in 0..2000 {
         let game = rng.choice(GAMES).unwrap();
         let mut file = file(game, &[(0, (1, game.escape())), (6, (0, -5))], &[(0, 5000)]);
@@ -196,10 +196,13 @@ fn random_damage_causes_no_panic() {
             file[offset] = rng.choice([0, 0x80, 0xf0, 0xff]).unwrap();
         }
         let Ok(sector) = open(game, &file) else { continue };
+        opened += 1;
         for _ in 0..100 {
             if let Ok(entry) = sector.probe(1 << rng.u32(..25), 1 << rng.u32(..25)) {
                 assert!(entry.grade.abs() <= game.win);
+                answered += 1;
             }
         }
     }
+    assert!((100..1900).contains(&opened) && answered > 1000, "{opened} files, {answered} answers");
 }

@@ -123,8 +123,8 @@ fn the_size_limit_is_one_mebibyte() {
 }
 
 #[test]
-fn random_damage_causes_no_panic() {
-    let mut rng = fastrand::Rng::with_seed(2);
+fn damaged_text_is_read_or_refused_by_name() {
+    let (mut rng, mut refused) = (fastrand::Rng::with_seed(2), 0);
     for _ in 0..10_000 {
         let mut file = SAMPLE.as_bytes().to_vec();
         for _ in 0..rng.usize(1..6) {
@@ -134,6 +134,8 @@ fn random_damage_causes_no_panic() {
         }
         if let Err(error) = parse(&file) {
             assert!(error.to_string().starts_with("std.secval: "));
+            refused += 1;
         }
     }
+    assert!((5000..9950).contains(&refused), "{refused}");
 }

@@ -23,7 +23,9 @@ pub fn secval(variant: Variant, rows: &[(Sector, i32)]) -> String {
     text
 }
 
-/// A sector file in which every entry is (0, 0) until it is set.
+/// A sector file in which every entry is (0, 1) until it is set.
+///
+/// In one of more than 4 million entries, those that are not set are holes, which cannot be read.
 #[derive(Clone, Debug)]
 pub struct SectorFile {
     sector: Sector,
@@ -91,6 +93,10 @@ impl SectorFile {
         };
         let offset_of = |entry: u32| 64 + 3 * u64::from(entry);
         put(0, &[2, 3, self.key1_bits()].map(u32::to_le_bytes).concat());
+        if self.index.entries() <= 4_000_000 {
+            let level_draw = (1_u32 << self.key1_bits()).to_le_bytes();
+            put(offset_of(0), &level_draw[..3].repeat(self.index.entries() as usize));
+        }
         for (entry, packed) in &self.entries {
             put(offset_of(*entry), packed);
         }

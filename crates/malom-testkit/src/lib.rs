@@ -4,7 +4,13 @@ mod files;
 pub mod port;
 mod positions;
 pub mod properties;
+pub mod records;
 pub mod reference;
+mod server;
+pub mod tables;
 
 pub use files::{ASSET_3V3, Folder, SectorFile, secval};
-pub use positions::{all_boards, masks_with, position, random_position, random_sector, sector};
+pub use positions::{
+    all_boards, masks_with, position, random_position, random_sector, sector, seeded_games,
+};
+pub use server::{Client, Server};

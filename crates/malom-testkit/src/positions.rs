@@ -1,7 +1,7 @@
 //! Positions to test with.
 
 use fastrand::Rng;
-use malom_db::{Color, Position, Sector, Setup, Variant};
+use malom_db::{Color, Database, Position, Sector, Setup, Variant};
 
 /// Parses a position of the standard game.
 #[track_caller]
@@ -24,28 +24,17 @@ pub fn random_sector(variant: Variant, rng: &mut Rng) -> Sector {
 
 /// A uniformly random board of the sector, with a random colour to move.
 pub fn random_position(sector: Sector, rng: &mut Rng) -> Position {
-    let mut stones = [0_u32; 2];
-    for (side, count) in sector.on_board().into_iter().enumerate() {
-        while stones[side].count_ones() < count.into() {
-            stones[side] |= 1 << rng.u32(..24) & !stones[1 - side];
-        }
-    }
-    let (mut in_hand, mut side_to_move) = (sector.in_hand(), Color::White);
-    if rng.bool() {
-        stones.reverse();
-        in_hand.reverse();
-        side_to_move = Color::Black;
-    }
-    let variant = sector.variant();
-    Position::new(Setup { variant, stones, in_hand, side_to_move, ..Setup::default() }).unwrap()
+    let side_to_move = if rng.bool() { Color::Black } else { Color::White };
+    sector.random_board(side_to_move, |end| rng.usize(..end))
 }
 
 /// The masks of the board with that many stones, in ascending order.
 pub fn masks_with(stones: u8) -> Vec<u32> {
-    (0..1 << 24).filter(|mask: &u32| mask.count_ones() == stones.into()).collect()
+    (0..1 << 24).filter(|mask: &u32| mask.count_ones() == u32::from(stones)).collect()
 }
 
-/// Every board of the sector, with White to move.
+/// Every board of the sector, with White to move. Unlike a `Walk`, it owes nothing to the index
+/// that the tests check.
 pub fn all_boards(sector: Sector) -> impl Iterator<Item = Position> {
     let [movers, opponents] = sector.on_board().map(masks_with);
     let setup = Setup { variant: sector.variant(), in_hand: sector.in_hand(), ..Setup::default() };
@@ -53,4 +42,24 @@ pub fn all_boards(sector: Sector) -> impl Iterator<Item = Position> {
         .map(move |pair| [movers[pair / opponents.len()], opponents[pair % opponents.len()]])
         .filter(|[mover, opponent]| mover & opponent == 0)
         .map(move |stones| Position::new(Setup { stones, ..setup }).unwrap())
+}
+
+/// The positions of 200 games. Nine turns in ten keep the outcome, and the tenth is any turn.
+pub fn seeded_games(database: &Database) -> Vec<Position> {
+    const GAMES: usize = 200;
+    const MOST_PLIES: usize = 80;
+    let (mut rng, mut positions) = (Rng::with_seed(1), Vec::new());
+    for _ in 0..GAMES {
+        let mut position = Position::start(Variant::Standard);
+        for _ in 0..MOST_PLIES {
+            let turns = match rng.u8(..10) {
+                0 => Vec::from_iter(position.turns()),
+                _ => database.evaluate_turns(&position).unwrap().best().collect(),
+            };
+            let Some(turn) = rng.choice(turns) else { break };
+            positions.push(position);
+            position = position.play(turn).unwrap();
+        }
+    }
+    positions
 }

@@ -3,20 +3,42 @@
 #![cfg(feature = "malom-db")]
 
 use malom_db::{Database, tgf_rules};
-use tgf_stand_in::{MillGame, MillState, MillVariantOptions, Setting};
+use tgf_stand_in::{Action, MillGame, MillState, MillVariantOptions, MillWorkbench, Setting};
 
-/// The scores for White and for Black of f6,g7,b2/b4,f2,d2 w, which is won in 7 plies.
-fn scores(game: &MillGame, depth: usize, ply_since_capture: u16) -> [Option<i32>; 2] {
+/// f6,g7,b2/b4,f2,d2 w, which is won in 7 plies.
+fn won(ply_since_capture: u16) -> MillState {
     let by_color_bb = [1 << 9 | 1 << 17 | 1 << 13, 1 << 14 | 1 << 11 | 1 << 12];
-    let state = MillState {
-        by_color_bb,
-        pieces_on_board: [3, 3],
-        ply_since_capture,
-        ..MillState::default()
-    };
-    let mut workbench = game.build_workbench(state);
-    workbench.undo_stack.resize(depth, ());
+    MillState { by_color_bb, pieces_on_board: [3, 3], ply_since_capture, ..MillState::default() }
+}
+
+/// A search begins there, after the caller has made three moves on the workbench.
+fn searching(game: &MillGame, root: MillState) -> MillWorkbench {
+    let mut workbench = game.build_workbench(root);
+    workbench.undo_stack.resize(3, ());
+    workbench.begin_search(&[]);
+    workbench
+}
+
+/// The scores for White and for Black of that win, so far below a root that is not covered.
+fn scores(game: &MillGame, depth: usize, ply_since_capture: u16) -> [Option<i32>; 2] {
+    let mut workbench = searching(game, MillState::default());
+    workbench.state = won(ply_since_capture);
+    workbench.undo_stack.resize(3 + depth, ());
     [0, 1].map(|perspective| MillGame::terminal_score(&workbench, perspective))
+}
+
+#[test]
+fn a_covered_root_keeps_only_the_best_actions() {
+    let mut game = MillGame::new(MillVariantOptions::standard());
+    game.set_database(&Database::embedded());
+    let all = [23, 19].map(|to_node| Action { kind_tag: 1, from_node: 9, to_node });
+    let mut workbench = searching(&game, won(0));
+    for kept in [&all[..1], &all] {
+        let mut actions = all.to_vec();
+        MillGame::generate_legal_ctx(&workbench, &mut actions);
+        assert_eq!((&actions[..], MillGame::terminal_score(&workbench, 0)), (kept, None));
+        workbench.undo_stack.push(());
+    }
 }
 
 #[test]

@@ -1,0 +1,161 @@
+//! The calls of the explorer's page, each from a query string to JSON.
+//!
+//! Whatever carries them, such as `malom serve`, needs to know no more than this:
+//!
+//! ```
+//! use malom_db::{Database, Variant};
+//! use malom_study::explorer::{Call, Explorer};
+//!
+//! let explorer = Explorer::new(Database::embedded(), Variant::Standard);
+//! let call = Call::named("moves").unwrap();
+//! let json = explorer.answer(call, "position=f6,g7,b2/b4,f2,d2+w", std::io::empty())?;
+//! assert!(json.contains(r#""outcome":"win","plies":7"#));
+//! # Ok::<(), malom_study::Error>(())
+//! ```
+//!
+//! docs/explorer.md describes each call's parameters and keys.
+
+mod parameters;
+mod puzzle;
+mod review;
+mod view;
+
+use std::io::Read;
+
+use malom_db::{Database, Sector, Variant};
+use serde::Serialize;
+use serde_json::json;
+
+use self::parameters::Parameters;
+pub use self::review::MOST_TURNS;
+use crate::{
+    Error,
+    analysis::{Analysis, Detail},
+    json::Reply,
+    opponent, picture,
+    text::bare,
+};
+
+/// What may be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Call {
+    /// The object of `malom moves --json --distance`.
+    Moves,
+    /// All that the page shows of a position.
+    View,
+    /// The turn of an opponent of some strength.
+    Reply,
+    /// The mistakes of the games in a text.
+    Review,
+    /// A seeded puzzle.
+    Puzzle,
+    /// A puzzle's task, and the verdict on a try.
+    Attempt,
+    /// A picture of a position.
+    Diagram,
+    /// How much of the game the database has.
+    Coverage,
+}
+
+impl Call {
+    /// The call of that name, in lower case.
+    pub fn named(name: &str) -> Option<Call> {
+        Some(match name {
+            "moves" => Call::Moves,
+            "view" => Call::View,
+            "reply" => Call::Reply,
+            "review" => Call::Review,
+            "puzzle" => Call::Puzzle,
+            "attempt" => Call::Attempt,
+            "diagram" => Call::Diagram,
+            "coverage" => Call::Coverage,
+            _ => return None,
+        })
+    }
+
+    /// Whether it reads a text as well as its parameters.
+    pub fn takes_text(self) -> bool {
+        self == Call::Review
+    }
+
+    /// Whether it looks at so many positions that it can take seconds.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Call::Review | Call::Puzzle)
+    }
+}
+
+/// Answers calls from one database. It keeps nothing between them.
+#[derive(Clone, Debug)]
+pub struct Explorer {
+    database: Database,
+    variant: Variant,
+}
+
+impl Explorer {
+    /// `variant` is the game of the calls that name none.
+    pub fn new(database: Database, variant: Variant) -> Explorer {
+        Explorer { database, variant }
+    }
+
+    /// `query` is the part of a URL after its `?`, and `text` is UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// If a parameter is bad, unknown or missing, or a file of the database is damaged.
+    pub fn answer(&self, call: Call, query: &str, text: impl Read) -> Result<String, Error> {
+        let names: &[&str] = match call {
+            Call::Moves => &["position"],
+            Call::View => &["position", "moves", "brief"],
+            Call::Reply => &["position", "moves", "strength", "seed"],
+            Call::Puzzle => &["phase", "goal", "seed"],
+            Call::Attempt => &["position", "move"],
+            Call::Diagram => &["position", "answer"],
+            Call::Review | Call::Coverage => &[],
+        };
+        let (database, asked) = (&self.database, Parameters::new(query, names, self.variant)?);
+        Ok(match call {
+            Call::Moves => {
+                let detail = Detail { turns: true, distance: true, ..Detail::default() };
+                let analysis = Analysis::of(database, asked.position()?, detail)?;
+                to_json(&Reply::new(bare(asked.required("position")?), &analysis))
+            }
+            Call::View => {
+                let brief = asked.parsed("brief")?.unwrap_or(false);
+                to_json(&view::View::of(database, &asked.game()?, brief)?)
+            }
+            Call::Reply => {
+                let strength = asked.parsed("strength")?.unwrap_or_default();
+                let turn = opponent::reply(database, &asked.game()?, strength, asked.seed()?)?;
+                to_json(&json!({"move": turn.to_string()}))
+            }
+            Call::Review => {
+                let variant = Some(asked.variant).filter(|_| asked.names_a_variant());
+                to_json(&json!({"games": review::games(database, text, variant)?}))
+            }
+            Call::Puzzle => to_json(&puzzle::seeded(database, &asked)?),
+            Call::Attempt => to_json(&puzzle::attempt(database, &asked)?),
+            Call::Diagram => {
+                let position = asked.position()?;
+                let image = if asked.parsed("answer")?.unwrap_or(true) {
+                    picture::svg(&position, &database.evaluate_turns_with_distance(&position)?)
+                } else {
+                    picture::svg_without_answer(&position)
+                };
+                to_json(&json!({"svg": image}))
+            }
+            Call::Coverage => {
+                let sectors = Sector::all(asked.variant);
+                to_json(&json!({
+                    "variant": asked.variant.to_string(),
+                    "sectors": sectors.len(),
+                    "covered": sectors.iter().filter(|it| database.covers(**it)).count(),
+                }))
+            }
+        })
+    }
+}
+
+fn to_json(object: &impl Serialize) -> String {
+    serde_json::to_string(object).expect("every key is a string")
+}

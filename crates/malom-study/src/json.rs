@@ -1,0 +1,281 @@
+//! The JSON that scripts depend on. Keys may be added, but never changed.
+//!
+//! Each type is for `serde` to write, and docs/command.md describes its keys.
+
+use malom_db::{Answer, Color, Evaluation, Outcome, Position, RankedTurn, Turn, Value};
+use serde::Serialize;
+
+use crate::{
+    analysis::{Analysis, Detail},
+    judge::Mistake,
+    line::{End, Line},
+    puzzle::Puzzle,
+    record::Record,
+    review::ReviewedTurn,
+    summary::Summary,
+    words::hint,
+};
+
+/// `()` is written as `null`.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+enum Worth {
+    Known {
+        outcome: &'static str,
+        plies: Option<u32>,
+        grade: Option<i32>,
+        /// Left out unless it was asked for, and null if its file is missing.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to_removal: Option<Option<u32>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        in_time: Option<bool>,
+    },
+    NotCovered {
+        outcome: (),
+        missing: [String; 1],
+    },
+    Failed {
+        outcome: (),
+        error: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<u64>,
+    },
+}
+
+impl Worth {
+    /// That of the position, or of one of its turns.
+    fn new(position: &Position, answer: Answer<Evaluation>, detail: Detail) -> Worth {
+        match answer {
+            Answer::Known(known) => Worth::Known {
+                outcome: match known.outcome() {
+                    Outcome::Win => "win",
+                    Outcome::Draw => "draw",
+                    Outcome::Loss => "loss",
+                },
+                plies: known.value().and_then(Value::plies),
+                grade: known.value().map(Value::grade),
+                to_removal: (detail.has_distance() && known.outcome() != Outcome::Draw)
+                    .then(|| known.to_removal()),
+                in_time: detail.is_in_time(position, known),
+            },
+            Answer::NotCovered(sector) => {
+                Worth::NotCovered { outcome: (), missing: [sector.file_name()] }
+            }
+        }
+    }
+}
+
+/// The object of `malom probe` and `malom moves`.
+#[derive(Debug, Serialize)]
+pub struct Reply<'a> {
+    position: &'a str,
+    #[serde(flatten)]
+    worth: Worth,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Move>>,
+}
+
+#[derive(Debug, Serialize)]
+struct Move {
+    #[serde(rename = "move")]
+    turn: String,
+    #[serde(flatten)]
+    worth: Worth,
+    best: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replies: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    losing_replies: Option<u64>,
+}
+
+impl<'a> Reply<'a> {
+    /// `position` is the text that was asked about.
+    pub fn new(position: &'a str, analysis: &Analysis) -> Reply<'a> {
+        let worth = |value| Worth::new(&analysis.position, value, analysis.detail);
+        let of_turn = |ranked: &RankedTurn<_>| {
+            let replies = analysis.replies(ranked.turn);
+            Move {
+                turn: ranked.turn.to_string(),
+                worth: worth(ranked.value),
+                best: ranked.best,
+                replies: replies.map(|counts| counts.total()),
+                losing_replies: replies.map(|counts| counts.losses),
+            }
+        };
+
+        let moves = analysis.ranking.as_ref().map(|it| it.turns().iter().map(of_turn).collect());
+        Reply {
+            position,
+            worth: worth(analysis.value),
+            hint: hint(analysis),
+            key: analysis.detail.key.then(|| key_text(&analysis.position)),
+            moves,
+        }
+    }
+
+    /// Why there is no answer, and the line of the input if it has lines.
+    pub fn failure(position: &'a str, error: String, line: Option<u64>) -> Reply<'a> {
+        Reply {
+            position,
+            worth: Worth::Failed { outcome: (), error, line },
+            hint: None,
+            key: None,
+            moves: None,
+        }
+    }
+}
+
+/// The object of `malom line`.
+#[derive(Debug, Serialize)]
+pub struct LineObject {
+    position: String,
+    #[serde(flatten)]
+    worth: Worth,
+    line: Vec<LineTurn>,
+    end: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct LineTurn {
+    #[serde(rename = "move")]
+    turn: String,
+    position: String,
+}
+
+impl From<&Line> for LineObject {
+    fn from(line: &Line) -> LineObject {
+        let (end, needs) = match line.end {
+            End::GameOver => ("game_over", None),
+            End::Repetition => ("repetition", None),
+            End::MoveLimit => ("move_limit", None),
+            End::NotCovered(lack) => ("not_covered", Some(lack.file_name())),
+        };
+        let of_turn = |(turn, after): &(Turn, Position)| LineTurn {
+            turn: turn.to_string(),
+            position: after.to_string(),
+        };
+        let (position, turns) =
+            (line.game.start().to_string(), line.game.turns().iter().map(of_turn).collect());
+        LineObject {
+            position,
+            worth: Worth::new(&line.game.start(), line.value, line.detail()),
+            line: turns,
+            end,
+            needs,
+        }
+    }
+}
+
+/// The object of `malom review`, for one turn.
+#[derive(Debug, Serialize)]
+pub struct ReviewObject {
+    ply: usize,
+    number: u32,
+    side: &'static str,
+    position: String,
+    #[serde(rename = "move")]
+    turn: String,
+    #[serde(flatten)]
+    worth: Worth,
+    mistake: Option<&'static str>,
+    better: Vec<String>,
+    game: u64,
+}
+
+impl ReviewObject {
+    /// `game` counts the games of a file from 1.
+    pub fn new(game: u64, reviewed: &ReviewedTurn) -> ReviewObject {
+        let ReviewedTurn { ply, number, position, turn, judgement } = reviewed;
+        ReviewObject {
+            game,
+            ply: *ply,
+            number: *number,
+            side: if position.side_to_move() == Color::White { "white" } else { "black" },
+            position: position.to_string(),
+            turn: turn.to_string(),
+            worth: Worth::new(position, judgement.value, Detail::default()),
+            mistake: judgement.mistake.map(|mistake| match mistake {
+                Mistake::Blunder(..) => "blunder",
+                Mistake::Slower(_) => "slower",
+            }),
+            better: judgement.better.iter().map(Turn::to_string).collect(),
+        }
+    }
+}
+
+/// The object of `malom review --summary`, for one game.
+#[derive(Debug, Serialize)]
+pub struct SummaryObject<'a> {
+    game: u64,
+    white_name: Option<&'a str>,
+    black_name: Option<&'a str>,
+    #[serde(flatten)]
+    summary: &'a Summary,
+}
+
+impl<'a> SummaryObject<'a> {
+    /// `game` counts the games of a file from 1.
+    pub fn new(game: u64, record: &'a Record, summary: &'a Summary) -> SummaryObject<'a> {
+        SummaryObject {
+            game,
+            white_name: record.tag("White"),
+            black_name: record.tag("Black"),
+            summary,
+        }
+    }
+}
+
+/// The object of `malom export` and `malom sample`, for one position.
+#[derive(Debug, Serialize)]
+pub struct ExportObject {
+    position: String,
+    variant: String,
+    #[serde(flatten)]
+    worth: Worth,
+    white: u32,
+    black: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Move>>,
+}
+
+impl From<&Analysis> for ExportObject {
+    fn from(analysis: &Analysis) -> ExportObject {
+        let (position, Reply { worth, key, moves, .. }) =
+            (analysis.position, Reply::new("", analysis));
+        let ([white, black], variant) = (position.setup().stones, position.variant().to_string());
+        ExportObject { position: position.to_string(), variant, worth, white, black, key, moves }
+    }
+}
+
+/// The object of `malom puzzles`, for one puzzle.
+#[derive(Debug, Serialize)]
+pub struct PuzzleObject {
+    position: String,
+    variant: String,
+    goal: String,
+    answer: String,
+    length: Option<u32>,
+}
+
+impl From<&Puzzle> for PuzzleObject {
+    fn from(Puzzle { position, goal, answer, length }: &Puzzle) -> PuzzleObject {
+        let (variant, goal, answer) =
+            (position.variant().to_string(), goal.to_string(), answer.to_string());
+        PuzzleObject { position: position.to_string(), variant, goal, answer, length: *length }
+    }
+}
+
+/// A position's [canonical key](Position::canonical_key) as `k` and 15 hexadecimal digits.
+///
+/// A key has too many digits for a spreadsheet's or JavaScript's numbers, so it is written as a word.
+pub fn key_text(position: &Position) -> String {
+    format!("k{:015x}", position.canonical_key())
+}

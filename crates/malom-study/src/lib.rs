@@ -1,0 +1,47 @@
+//! What a person does with perfect play: read a game, find its mistakes, play a line out, and draw
+//! the board. The `malom` command is a thin layer over it.
+//!
+//! It opens no file and prints nothing. Text comes in from the caller, and values come from a
+//! [`Database`](malom_db::Database).
+//!
+//! ```
+//! use malom_db::Database;
+//! use malom_study::{record, review::Review};
+//!
+//! let record = record::parse("f6,g7,b2/b4,f2,d2 w\n1. f6-a7 b4-d7 2. a7-a1")?;
+//! let database = Database::embedded();
+//! for turn in Review::new(&database, &record, &Default::default())? {
+//!     let turn = turn?;
+//!     if let Some(mistake) = turn.judgement.mistake {
+//!         println!("{} {} {mistake}", turn.label(), turn.turn);
+//!     }
+//! }
+//! # Ok::<(), malom_study::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+pub mod actions;
+pub mod analysis;
+pub mod census;
+pub mod columns;
+mod error;
+pub mod explorer;
+mod game;
+pub mod json;
+pub mod judge;
+pub mod layout;
+pub mod line;
+pub mod list;
+pub mod opponent;
+pub mod pgn;
+pub mod picture;
+pub mod puzzle;
+pub mod record;
+pub mod review;
+pub mod sample;
+pub mod summary;
+pub mod text;
+pub mod words;
+
+pub use crate::{error::Error, game::Game};

@@ -1,0 +1,10 @@
+//! Positions as people type them, alone or in lists and tables.
+
+mod cells;
+mod lines;
+mod position;
+
+pub use self::{
+    lines::{Entry, Listed, MOST_BYTES, Positions},
+    position::{position, with_moves},
+};

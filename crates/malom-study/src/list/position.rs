@@ -1,0 +1,61 @@
+//! One position, in any of the ways to write it.
+
+use malom_db::{Position, Variant};
+
+use crate::{
+    Error,
+    record::position_after,
+    text::{bare, excerpt, split_position},
+};
+
+/// Reads a position in either notation, with any quotes or comment around it.
+///
+/// Turns may follow it, as in `+9/+9 w moves d6 f4` or Sanmill's `position startpos moves d6 f4`.
+///
+/// # Errors
+///
+/// Quotes the text, and says why it is no position.
+pub fn position(text: &str, variant: Variant) -> Result<Position, Error> {
+    let (text, position) = trimmed_position(text, variant);
+    position.map_err(|cause| Error::input(format!("{}: {cause}", excerpt(text))))
+}
+
+/// The text of the position after some turns, from `start` or else from the empty board.
+pub fn with_moves(start: Option<&str>, turns: &str) -> String {
+    let start = bare(start.unwrap_or("startpos"));
+    let has_moves = split_position(start).is_some_and(|parts| parts.turns.is_some());
+    format!("{start} {}{turns}", if has_moves { "" } else { "moves " })
+}
+
+/// The part of the text that stands for a position, and that position or what is wrong with it.
+pub(super) fn trimmed_position(text: &str, variant: Variant) -> (&str, Result<Position, String>) {
+    // A line that was cut short must stay too long, or its start might pass as a position.
+    let text =
+        if text.len() > Position::MAX_TEXT_LEN || text.contains('\n') { text } else { bare(text) };
+    // Nearly all are plain. But a FEN lets any words follow it, and those may be turns.
+    if !text.contains(['*', '@'])
+        && let Ok(position) = Position::parse(variant, text)
+    {
+        return (text, Ok(position));
+    }
+    let parts = split_position(text)
+        .filter(|parts| parts.turns.is_some() || text.len() <= Position::MAX_TEXT_LEN);
+    let own = parts.as_ref().map_or(text, |parts| parts.position);
+    let start = match own.eq_ignore_ascii_case("startpos") {
+        true => Ok(Position::start(variant)),
+        false => Position::parse(variant, own).map_err(|error| match text.contains('\0') {
+            true => format!("{error}; if this is UTF-16, save it with a byte order mark"),
+            false => error.to_string(),
+        }),
+    };
+    match (start, parts.and_then(|parts| parts.turns)) {
+        (Ok(start), Some(turns)) => (
+            text,
+            position_after(turns, Some(start), variant)
+                .map_err(|error| format!("moves: {}", error.reason())),
+        ),
+        (Ok(start), None) if text.ends_with(own) => (text, Ok(start)),
+        (Ok(start), None) => (own, Ok(start)),
+        (failed, _) => (text, failed),
+    }
+}

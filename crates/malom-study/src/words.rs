@@ -1,0 +1,122 @@
+//! Values and positions in a player's words. The wording may change.
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use malom_db::{Answer, Color, Evaluation, Outcome, Position, Sector, Turn, Value, Variant};
+
+use crate::analysis::{Analysis, Detail};
+
+/// Such as `1 ply` or `7 plies`.
+pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
+    match count.into() {
+        1 => format!("1 {one}"),
+        count => format!("{count} {many}"),
+    }
+}
+
+/// The names of the first few turns, and the number of the others.
+pub fn some_of(turns: &[Turn], most: usize) -> String {
+    let names = Vec::from_iter(turns.iter().take(most).map(Turn::to_string)).join(", ");
+    match turns.len().saturating_sub(most) {
+        0 => names,
+        more => format!("{names} and {more} more"),
+    }
+}
+
+/// The value of a position, or of a turn in it, with the players named.
+pub fn in_words(position: &Position, answer: Answer<Evaluation>) -> String {
+    let Answer::Known(value) = answer else { return answer.to_string() };
+    let mover = position.side_to_move();
+    let winner = if value.outcome() == Outcome::Win { mover } else { !mover };
+    match (value.outcome(), value.value()) {
+        (Outcome::Draw, _) if position.outcome().is_some() => {
+            "the game is over, and drawn".to_owned()
+        }
+        (Outcome::Draw, Some(exact)) => format!("draw, grade {} for {mover}", exact.grade()),
+        (Outcome::Draw, None) => "draw".to_owned(),
+        (_, exact) => match exact.and_then(Value::plies) {
+            None => match value.to_removal() {
+                Some(plies @ 2..) => {
+                    format!("{winner} wins, and the next removal is {plies} plies away")
+                }
+                _ => format!("{winner} wins"),
+            },
+            Some(0) => format!("the game is over, and {winner} has won"),
+            Some(plies) => format!("{winner} wins in {}", counted(plies, "ply", "plies")),
+        },
+    }
+}
+
+/// What a grade is.
+pub const ABOUT_GRADES: &str =
+    "A grade ranks draws: the higher it is, the more the opponent can still get wrong. 0 is level.";
+
+/// Whether a value is shown with a grade.
+pub fn has_grade(value: Answer<Evaluation>) -> bool {
+    value.known().is_some_and(|it| it.outcome() == Outcome::Draw && it.value().is_some())
+}
+
+/// The command that solves a game, in backquotes.
+pub fn solve_command(variant: Variant) -> String {
+    match variant {
+        Variant::Standard => "`malom solve`".to_owned(),
+        other => format!("`malom solve --variant {other}`"),
+    }
+}
+
+/// How to get missing distances.
+pub fn add_distances(variant: Variant) -> String {
+    format!("{} would add the distances", solve_command(variant))
+}
+
+/// What the move limit does to a win, if it was asked about.
+pub fn about_the_limit(
+    position: &Position,
+    value: Answer<Evaluation>,
+    detail: Detail,
+) -> Option<&'static str> {
+    Some(match detail.is_in_time(position, value.known()?)? {
+        true => "The next removal comes within the move limit. Later ones are not checked.",
+        false => "The defender can hold out until the move limit draws the game.",
+    })
+}
+
+/// How to get a missing sector, if the solver can make it.
+pub fn remedy(sector: Sector) -> Option<String> {
+    static SOLVABLE: LazyLock<BTreeSet<Sector>> =
+        LazyLock::new(|| Variant::ALL.iter().copied().flat_map(Sector::all).collect());
+    SOLVABLE
+        .contains(&sector)
+        .then(|| format!("{} would cover it", solve_command(sector.variant())))
+}
+
+/// The same to follow other words, or else nothing.
+pub fn remedy_in_brackets(sector: Sector) -> String {
+    remedy(sector).map_or(String::new(), |remedy| format!(" ({remedy})"))
+}
+
+/// How to get what an answer lacks, if there is a way.
+pub(crate) fn hint(analysis: &Analysis) -> Option<String> {
+    match analysis.value.missing() {
+        Some(sector) => remedy(sector),
+        None => analysis.lacks_distance().then(|| add_distances(analysis.position.variant())),
+    }
+}
+
+/// Who is to do what.
+pub fn task(position: &Position) -> String {
+    let mover = position.side_to_move();
+    match position.outcome() {
+        Some(_) => "The game is over".to_owned(),
+        None if position.setup().removal_pending => format!("{mover} to remove a stone"),
+        None => format!("{mover} to move"),
+    }
+}
+
+/// A line for each player who has stones in hand.
+pub fn hands(position: &Position) -> impl Iterator<Item = String> {
+    let hands = [Color::White, Color::Black].into_iter().zip(position.setup().in_hand);
+    hands
+        .filter(|(_, count)| *count > 0)
+        .map(|(color, count)| format!("{color} has {count} in hand"))
+}

@@ -1,0 +1,96 @@
+//! The explorer's calls and its opponents, on the built-in ending.
+
+use fastrand::Rng;
+use malom_db::{Database, Outcome, Position, Sector, Variant};
+use malom_study::{
+    Game,
+    explorer::{Call, Explorer},
+    opponent::{Strength, reply},
+};
+use malom_testkit::random_position;
+use serde_json::{Value, json};
+
+fn ask(call: Call, parameters: &[(&str, &str)]) -> Value {
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish();
+    let explorer = Explorer::new(Database::embedded(), Variant::Standard);
+    serde_json::from_str(&explorer.answer(call, &query, std::io::empty()).unwrap()).unwrap()
+}
+
+fn outcome(position: &Position) -> Outcome {
+    Database::embedded().evaluate(position).unwrap().known().unwrap().outcome()
+}
+
+#[test]
+fn a_stronger_opponent_errs_less_and_the_perfect_one_never() {
+    let (database, mut rng) = (Database::embedded(), Rng::with_seed(1));
+    let starts = Vec::from_iter((0..2000).map(|_| random_position(Sector::STANDARD_3V3, &mut rng)));
+    let strengths = [Strength::Beginner, Strength::Club, Strength::Expert, Strength::Perfect];
+    let blunders = strengths.map(|strength| {
+        let errs = |&(&start, seed): &(&Position, u64)| {
+            let turn = reply(&database, &Game::new(start), strength, seed).unwrap();
+            -outcome(&start.play(turn).unwrap()) < outcome(&start)
+        };
+        starts.iter().zip(0..).filter(errs).count()
+    });
+    assert!(blunders.is_sorted_by(|more, fewer| more > fewer) && blunders[3] == 0, "{blunders:?}");
+}
+
+#[test]
+fn every_wrong_try_at_a_puzzle_has_a_refutation_that_holds() {
+    for seed in 0..10 {
+        let goal = [Outcome::Win, Outcome::Draw][seed % 2];
+        let puzzle = ask(Call::Puzzle, &[("seed", &seed.to_string()), ("goal", &goal.to_string())]);
+        let text = puzzle["position"].as_str().unwrap();
+        let position: Position = text.parse().unwrap();
+        assert_eq!(outcome(&position), goal);
+        for turn in position.turns() {
+            let attempt = ask(Call::Attempt, &[("position", text), ("move", &turn.to_string())]);
+            let is_answer = puzzle["answer"] == turn.to_string();
+            assert_eq!(attempt["solved"], is_answer);
+            if !is_answer {
+                let refutation = attempt["refutation"]["move"].as_str().unwrap();
+                let after = position.play(turn).unwrap().play(refutation.parse().unwrap()).unwrap();
+                let words = attempt["words"].as_str().unwrap();
+                assert!(outcome(&after) < outcome(&position) && words.contains(refutation));
+                assert_eq!(words.contains("only draws"), outcome(&after) == Outcome::Draw);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_view_says_why_a_game_is_over() {
+    let ending = |position, moves: &str| {
+        ask(Call::View, &[("position", position), ("moves", moves)])["ending"].clone()
+    };
+    assert_eq!(ending("a7,d7,a4,d1/g7,d6,b4,a1,g1,d2 w", ""), "Black has won: White cannot move.");
+    assert_eq!(
+        ending("a7,d7,g4/a4,b6,d6 w", "g4-g7xa4"),
+        "White has won: Black has too few stones."
+    );
+
+    let (database, mut rng) = (Database::embedded(), Rng::with_seed(1));
+    let mut boards = std::iter::repeat_with(|| random_position(Sector::STANDARD_3V3, &mut rng));
+    let mut game = Game::new(boards.find(|it| outcome(it) == Outcome::Draw).unwrap());
+    while game.times_here() < 3 {
+        game.play(database.evaluate_turns(&game.position()).unwrap().best().next().unwrap())
+            .unwrap();
+    }
+    let (start, moves) =
+        (game.start().to_string(), Vec::from_iter(game.turns().iter().map(|it| it.0.to_string())));
+    assert_eq!(ending(&start, &moves[..moves.len() - 1].join(" ")), Value::Null);
+    assert_eq!(ending(&start, &moves.join(" ")), "The game is drawn by repetition.");
+}
+
+#[test]
+fn a_view_has_the_lines_and_the_hands_of_its_variant() {
+    let view = ask(Call::View, &[("variant", "mora"), ("moves", "d2")]);
+    assert_eq!(
+        (view["lines"].as_array().unwrap().len(), &view["in_hand"]),
+        (40, &json!({"white": 11, "black": 12}))
+    );
+    assert_eq!(
+        (&view["standing"], &view["turns"][0]["words"]),
+        (&Value::Null, &json!("not covered"))
+    );
+}
