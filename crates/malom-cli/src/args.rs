@@ -1,106 +1,110 @@
-//! The command line.
+//! The flags and arguments that several commands share.
 
 use std::{
     ffi::{OsStr, OsString},
-    io::{self, Write},
+    path::PathBuf,
 };
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
-use clap_complete::Shell;
-use malom_db::{Database, Error, Options, Position, Sector, Variant};
-
-use crate::{
-    Failure,
-    contest::MatchArgs,
-    export::ExportArgs,
-    generate::GenerateArgs,
-    info::InfoArgs,
-    input::{excerpt, positions::Found},
-    line::LineArgs,
-    play::PlayArgs,
-    query::{self, Query},
-    review::ReviewArgs,
-    verify::VerifyArgs,
+use clap::{Args, ValueHint};
+use malom_db::{Database, Error, Options, Sector, Variant};
+use malom_gen::data_folder;
+use malom_study::{
+    list,
+    sample::{Filter, Phase},
+    text,
 };
 
-const COMPLETIONS_HELP: &str = "\
-Examples:
-  malom completions bash > ~/.local/share/bash-completion/completions/malom
-  malom completions fish > ~/.config/fish/completions/malom.fish";
-
-/// Perfect play for Nine Men's Morris, from Gévay and Danner's Malom database.
-#[derive(Parser)]
-#[command(name = "malom", version, after_help = query::HELP)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Give the value of each position, for the side to move
-    Probe(Query),
-    /// List every legal turn of each position with its value, best first
-    Moves(Query),
-    /// Play out best play from a position
-    Line(LineArgs),
-    /// Play an ending against the database, with hints and undo
-    Play(PlayArgs),
-    /// Find the mistakes of a game
-    Review(ReviewArgs),
-    /// Show what a folder covers, and what it lacks
-    Info(InfoArgs),
-    /// Write the positions of a sector with their values, as CSV or JSON Lines
-    Export(ExportArgs),
-    /// Play two players against each other from seeded random starts
-    Match(MatchArgs),
-    /// Check every entry of a folder's files against the rules
-    Verify(VerifyArgs),
-    /// Solve endings of the standard game, and write their files
-    Generate(GenerateArgs),
-    /// Print the script that lets a shell complete this command
-    #[command(after_help = COMPLETIONS_HELP)]
-    Completions {
-        /// The shell
-        shell: Shell,
-    },
-}
+use crate::status::{Failure, complain};
 
 #[derive(Args)]
-pub struct Game {
+pub struct GameFlags {
     #[command(flatten)]
-    pub source: Source,
+    pub source: DbFlag,
 
     /// The game: std (Nine Men's Morris), lask (Lasker Morris) or mora (Morabaraba)
     #[arg(long, default_value_t)]
     pub variant: Variant,
 }
 
-impl Game {
-    pub fn position(&self, argument: &OsStr) -> Result<Position, Failure> {
-        position(argument, self.variant)
+#[derive(Args)]
+pub struct MovesFlag {
+    /// Turns to play first, such as "d2 d6 f4", from POSITION or else from the empty board
+    #[arg(long, value_name = "TURNS")]
+    pub moves: Option<String>,
+}
+
+impl MovesFlag {
+    /// The text of the position that the turns lead to. There is none without a start or turns.
+    pub fn text_after(&self, start: Option<&OsStr>) -> Option<String> {
+        let start = start.map(OsStr::to_string_lossy);
+        match &self.moves {
+            Some(moves) => Some(list::with_moves(start.as_deref(), moves)),
+            None => start.map(Into::into),
+        }
     }
 }
 
 #[derive(Args)]
-pub struct Source {
-    /// A folder of .sec2 and .secval files. Three stones against three is built in
+pub struct DbFlag {
+    /// A folder of tables or sector files. It may be given more than once [default: the one that
+    /// `malom solve` writes to]
     #[arg(long, env = "MALOM_DB", value_name = "DIR", value_hint = ValueHint::DirPath)]
-    db: Option<OsString>,
+    db: Vec<OsString>,
 }
 
-impl Source {
+impl DbFlag {
+    /// The folders that were named, or else the per-user one if it is there.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        // Shells clear a variable by making it empty.
+        let mut folders =
+            Vec::from_iter(self.db.iter().filter(|it| !it.is_empty()).map(PathBuf::from));
+        if folders.is_empty() {
+            folders.extend(data_folder().filter(|folder| folder.exists()));
+        }
+        folders
+    }
+
     pub fn open(&self) -> Result<Database, Error> {
         self.open_with(&Options::new())
     }
 
     pub fn open_with(&self, options: &Options) -> Result<Database, Error> {
-        // Shells clear a variable by making it empty.
-        match self.db.as_ref().filter(|folder| !folder.is_empty()) {
-            Some(folder) => options.open(folder),
-            None => Ok(Database::embedded()),
-        }
+        let database = options.open_all(self.folders())?;
+        database.remarks().iter().for_each(complain);
+        Ok(database)
     }
+}
+
+#[derive(Args)]
+pub struct PlaceFlags {
+    /// Only this sector, such as 5v5 or std_4_5_5_4. It may be given more than once
+    #[arg(long = "sector", value_name = "SECTOR")]
+    sectors: Vec<String>,
+
+    /// Only this part of the game: placing, moving or flying
+    #[arg(long)]
+    phase: Option<Phase>,
+
+    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
+    #[arg(long)]
+    pub variant: Option<Variant>,
+}
+
+impl PlaceFlags {
+    pub fn filter(&self) -> Result<Filter, Failure> {
+        let mut filter = Filter::default();
+        filter.sectors =
+            self.sectors.iter().map(|name| sector(name, self.variant)).collect::<Result<_, _>>()?;
+        (filter.variant, filter.phase) = (self.variant.unwrap_or_default(), self.phase);
+        Ok(filter)
+    }
+}
+
+#[derive(Args)]
+pub struct LimitFlag {
+    /// The plies without a placement or removal that draw a game, counting from the position's CLOCK
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u16).range(1..))]
+    pub move_limit: Option<u16>,
 }
 
 /// For the commands that go through whole sectors.
@@ -117,43 +121,11 @@ impl Memory {
     }
 }
 
-pub fn parse() -> Command {
-    Cli::parse_from(std::env::args_os().map(shield_position)).command
-}
-
-pub fn write_completions(shell: Shell) -> Result<(), Failure> {
-    // The generator would panic at a closed pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "malom", &mut script);
-    Ok(io::stdout().write_all(&script)?)
-}
-
-pub fn position(argument: &OsStr, variant: Variant) -> Result<Position, Failure> {
-    let text = argument.to_string_lossy();
-    let Found { text, position } = Found::in_text(&text, variant);
-    Ok(position.map_err(|cause| format!("{}: {cause}", excerpt(text)))?)
-}
-
-/// A position in which White has no stone may begin with `-`. A space keeps it from being taken
-/// for a flag, where `allow_hyphen_values` would swallow the real flags after it.
-fn shield_position(argument: OsString) -> OsString {
-    match argument.as_encoded_bytes() {
-        [b'-', b'/' | b'+' | b' ', ..] => [" ".into(), argument].into_iter().collect(),
-        _ => argument,
-    }
-}
-
-/// Reads `5v4`, `std_5_4_0_0` or that file's name.
 pub fn sector(text: &str, variant: Option<Variant>) -> Result<Sector, Failure> {
-    let text = text.to_ascii_lowercase();
-    if let Some((mover, opponent)) = text.split_once('v')
-        && let (Ok(mover), Ok(opponent)) = (mover.parse(), opponent.parse())
-    {
-        return Ok(Sector::new(variant.unwrap_or_default(), [mover, opponent], [0, 0])?);
-    }
-    let sector: Sector = text.strip_suffix(".sec2").unwrap_or(&text).parse()?;
-    match variant.filter(|variant| *variant != sector.variant()) {
-        Some(variant) => Err(format!("--variant: {sector} is not a sector of {variant}").into()),
-        None => Ok(sector),
-    }
+    text::sector(text, variant).map_err(|error| match error {
+        malom_study::Error::Input { setting: Some(flag), .. } => {
+            format!("--{flag}: {error}").into()
+        }
+        other => other.into(),
+    })
 }

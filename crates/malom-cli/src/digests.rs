@@ -3,14 +3,14 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, BufRead, BufReader},
+    io::{self, BufReader},
     path::{Path, PathBuf},
 };
 
 use indicatif::{ProgressBar, ProgressIterator};
-use sha2::{Digest, Sha256};
+use malom_gen::sha256_of;
 
-use crate::input::lines::Lines;
+use crate::lines::Lines;
 
 /// Some thirty times what all three games need.
 const MOST_LINES: u64 = 150_000;
@@ -18,27 +18,33 @@ const MOST_LINES: u64 = 150_000;
 pub struct Digests {
     /// The folder's files that the list names, with their sums.
     expected: BTreeMap<PathBuf, String>,
-    /// The folder's sector files that it does not name.
+    /// The folder's sector files and tables that it does not name.
     pub unlisted: Vec<String>,
 }
 
 impl Digests {
     /// The list may name files that the folder lacks, since any subset is a database.
-    pub fn read(list: &Path, folder: &Path) -> Result<Digests, String> {
+    pub fn read(list: &Path, folders: &[PathBuf]) -> Result<Digests, String> {
         let sums = sums_by_name(list).map_err(|cause| format!("{}: {cause}", list.display()))?;
-        let listing = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = Vec::new();
+        for folder in folders {
+            let listing = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+            entries.extend(listing.map_err(|error| format!("{}: {error}", folder.display()))?);
+        }
         let mut digests = Digests { expected: BTreeMap::new(), unlisted: Vec::new() };
-        for entry in listing.map_err(|error| format!("{}: {error}", folder.display()))? {
+        for entry in entries {
             let name = entry.file_name().to_string_lossy().to_lowercase();
             match sums.get(&name) {
                 Some(sum) => _ = digests.expected.insert(entry.path(), sum.clone()),
-                None if name.ends_with(".sec2") => digests.unlisted.push(name),
+                None if [".sec2", ".wdl", ".dtr"].iter().any(|it| name.ends_with(it)) => {
+                    digests.unlisted.push(name)
+                }
                 None => {}
             }
         }
         digests.unlisted.sort();
         if digests.expected.is_empty() {
-            return Err(format!("{}: it names no file of {}", list.display(), folder.display()));
+            return Err(format!("{}: it names no file that is there", list.display()));
         }
         Ok(digests)
     }
@@ -46,7 +52,7 @@ impl Digests {
     /// The number of files that match, and what is wrong with the others.
     pub fn check(&self) -> (usize, Vec<String>) {
         let bar = ProgressBar::new(self.expected.len() as u64);
-        let fault = |(path, expected): (&PathBuf, &String)| match sha256(path) {
+        let fault = |(path, expected): (&PathBuf, &String)| match sha256_of(path) {
             Ok(found) if found == *expected => None,
             Ok(found) => {
                 Some(format!("{}: its SHA-256 is {found}, not {expected}", path.display()))
@@ -59,7 +65,7 @@ impl Digests {
     }
 }
 
-fn sums_by_name(list: &Path) -> Result<BTreeMap<String, String>, crate::Failure> {
+fn sums_by_name(list: &Path) -> Result<BTreeMap<String, String>, crate::status::Failure> {
     let mut lines = Lines::new(BufReader::new(File::open(list)?))?;
     let mut sums = BTreeMap::new();
     while let Some((number, line)) = lines.next(|| Ok(()))? {
@@ -84,19 +90,4 @@ fn sums_by_name(list: &Path) -> Result<BTreeMap<String, String>, crate::Failure>
         }
     }
     Ok(sums)
-}
-
-fn sha256(path: &Path) -> io::Result<String> {
-    // Opening a named pipe would wait for a writer.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let (mut reader, mut hasher) =
-        (BufReader::with_capacity(1 << 20, File::open(path)?), Sha256::new());
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        reader.consume(length);
-    }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

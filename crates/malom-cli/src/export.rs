@@ -1,17 +1,13 @@
 //! `malom export`: the labelled positions of a sector.
 
-use std::io::Write;
-
-use clap::{Args, ValueEnum};
-use malom_db::{Answer, Position, Value, Variant};
-use serde::Serialize;
+use clap::Args;
+use malom_db::{Answer, Variant, Walk};
+use malom_study::census;
 
 use crate::{
-    Failure, Status,
-    args::{Memory, Source, sector},
-    boards::{self, Boards},
-    json::{self, Verdict},
-    view,
+    args::{DbFlag, Memory, sector},
+    status::{Failure, Status, complain, not_covered},
+    view::rows::{RowFlags, RowWriter},
 };
 
 const HELP: &str = "\
@@ -29,7 +25,7 @@ pub struct ExportArgs {
     sector: String,
 
     #[command(flatten)]
-    source: Source,
+    source: DbFlag,
 
     #[command(flatten)]
     memory: Memory,
@@ -37,10 +33,6 @@ pub struct ExportArgs {
     /// The game, if SECTOR does not name it: std, lask or mora [default: std]
     #[arg(long)]
     variant: Option<Variant>,
-
-    /// How to write the positions
-    #[arg(long, value_enum, default_value_t = Format::Csv)]
-    format: Format,
 
     /// Only this many, drawn evenly and with none twice
     #[arg(long, value_name = "COUNT")]
@@ -53,25 +45,9 @@ pub struct ExportArgs {
     /// Only one of the boards that are turned or mirrored forms of each other
     #[arg(long)]
     unique: bool,
-}
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// Comma-separated values, with a header line
-    Csv,
-    /// One JSON object a line
-    #[value(alias = "json")]
-    Jsonl,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    position: String,
-    variant: &'a str,
-    #[serde(flatten)]
-    verdict: Verdict,
-    white: u32,
-    black: u32,
+    #[command(flatten)]
+    rows: RowFlags,
 }
 
 pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
@@ -79,51 +55,34 @@ pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
         sector(&arguments.sector, arguments.variant)?,
         arguments.source.open_with(&arguments.memory.options())?,
     );
-    if !database.contains(sector) {
-        return crate::not_covered(sector, status);
+    if !database.covers(sector) {
+        return not_covered(sector, status);
     }
-    let boards =
-        if arguments.unique { Boards::up_to_symmetry(sector) } else { Boards::all(sector) };
+    let boards = if arguments.unique { Walk::up_to_symmetry(sector) } else { Walk::all(sector) };
     // Reading a whole file takes about as long as reading one entry in some thousands on its own.
     if arguments.sample.is_none_or(|count| count as u64 > boards.numbers().end >> 12) {
-        boards::load(&database, sector)?;
+        census::load(&database, sector)?;
     }
 
-    let (mut out, variant, mut written) = (view::output(false), sector.variant().to_string(), 0);
-    if arguments.format == Format::Csv {
-        writeln!(out, "position,variant,outcome,plies,grade,white,black")?;
-    }
-    let write = |position: &Position, value: Value| -> Result<(), Failure> {
-        let [white, black] = position.setup().stones;
-        written += 1;
-        Ok(match arguments.format {
-            Format::Csv => {
-                let plies = value.plies().map_or(String::new(), |plies| plies.to_string());
-                let (outcome, grade) = (value.outcome(), value.grade());
-                writeln!(out, "\"{position}\",{variant},{outcome},{plies},{grade},{white},{black}")
-            }
-            Format::Jsonl => {
-                let (position, verdict) = (position.to_string(), Answer::Known(value).into());
-                json::write_line(
-                    &mut out,
-                    &Row { position, variant: &variant, verdict, white, black },
-                )
-            }
-        }?)
+    let mut rows = RowWriter::start(&database, &arguments.rows, false)?;
+    let mut chosen: Box<dyn Iterator<Item = _>> = match arguments.sample {
+        Some(count) => Box::new(boards.shuffled(arguments.seed).take(count)),
+        None => Box::new(boards.boards()),
     };
-    match arguments.sample {
-        Some(count) => boards::label(&database, boards.shuffled(arguments.seed).take(count), write),
-        None => boards::label(
-            &database,
-            boards.numbers().filter_map(|number| boards.get(number)),
-            write,
-        ),
-    }?;
-    out.flush()?;
+    if database.contains(sector) {
+        census::label(&database, &mut chosen, |position, value| {
+            rows.write(position, value.into())
+        })?;
+    }
+    for position in chosen {
+        match database.evaluate(&position)? {
+            Answer::Known(value) => rows.write(&position, value)?,
+            Answer::NotCovered(lacking) => return not_covered(lacking, status),
+        }
+    }
+    let written = rows.finish()?;
     if arguments.sample.is_some_and(|count| count > written) {
-        crate::complain(format_args!(
-            "--sample: {sector} has only {written}, so the sample has them all"
-        ));
+        complain(format_args!("--sample: {sector} has only {written}, so the sample has them all"));
     }
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! `malom generate`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::{DecimalBytes, ProgressBar};
 use malom_gen::{Plan, Progress, Room};
 
-use crate::{Failure, args::sector};
+use crate::{
+    args::sector,
+    status::{Failure, report},
+    view,
+};
 
 const HELP: &str = "\
 After an interruption, the same command carries on. RAYON_NUM_THREADS limits the cores used.
@@ -37,30 +38,31 @@ pub fn run(arguments: &GenerateArgs) -> Result<(), Failure> {
     let wanted =
         arguments.sectors.iter().map(|name| sector(name, None)).collect::<Result<Vec<_>, _>>()?;
     let plan = Plan::new(&arguments.out, &wanted)?;
-    // The files matter more than the report, so a closed pipe does not stop the work.
-    let say = |line: String| _ = writeln!(io::stdout(), "{line}");
+    let say = |line: String| report(&line, arguments.dry_run);
     if plan.sectors().is_empty() {
-        say(format!("nothing to do: {} has them all", arguments.out.display()));
+        say(format!("nothing to do: {} has them all", arguments.out.display()))?;
         return Ok(());
     }
     let (names, need) =
         (Vec::from_iter(plan.sectors().iter().map(ToString::to_string)), plan.needs());
-    say(format!("to solve: {}", names.join(" ")));
+    say(format!("to solve: {}", names.join(" ")))?;
     say(format!(
         "needs {} of disk and {} of memory",
         DecimalBytes(need.disk),
         DecimalBytes(need.memory)
-    ));
+    ))?;
     plan.check_room(Room::available(&arguments.out)?)?;
     if arguments.dry_run {
         return Ok(());
     }
 
-    let bar = ProgressBar::new(plan.steps()).with_style(crate::progress_style());
+    let bar = ProgressBar::new(plan.steps()).with_style(view::progress_style());
     let result = plan.run(|progress| match progress {
         Progress::Solving(sector) => bar.set_message(sector.to_string()),
         Progress::Steps(steps) => bar.inc(steps),
-        Progress::Written(sector) => bar.suspend(|| say(format!("wrote {}", sector.file_name()))),
+        Progress::Written(sector) => {
+            _ = bar.suspend(|| say(format!("wrote {}", sector.file_name())))
+        }
         _ => {}
     });
     bar.finish_and_clear();

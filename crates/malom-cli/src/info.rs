@@ -1,24 +1,28 @@
 //! `malom info`: what a folder covers, and what it lacks.
 
-use std::{cmp::Reverse, io::Write};
+use std::{collections::BTreeSet, io::Write};
 
 use clap::Args;
 use indicatif::ProgressBar;
-use malom_db::{Database, Error, Outcome, Sector, Variant};
+use malom_db::{Database, Error, Sector, Variant, Walk};
+use malom_study::{
+    census::{self, Census},
+    text::printable,
+    words::{counted, remedy, solve_command},
+};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Failure, Status,
-    args::{Memory, Source, sector},
-    boards::{self, Boards},
-    json,
-    view::{self, STRONG, counted, turns::wrapped},
+    args::{DbFlag, Memory, sector},
+    status::{Failure, Status},
+    view::{self, STRONG, turns::wrapped},
 };
 
 const HELP: &str = "\
 Counts are for the side to move, and take boards that are turned or mirrored forms of each other as
-one. Counting reads every entry. Exit status: 1 if a SECTOR is not covered, 2 for a bad file.
+one. A table has its counts at hand, and a sector file is read whole for them. Exit status: 1
+if a SECTOR is not covered, 2 for a bad file.
 
 Examples:
   malom info
@@ -36,7 +40,7 @@ pub struct InfoArgs {
     sectors: Vec<String>,
 
     #[command(flatten)]
-    source: Source,
+    source: DbFlag,
 
     #[command(flatten)]
     memory: Memory,
@@ -55,100 +59,70 @@ pub struct InfoArgs {
 }
 
 #[derive(Serialize)]
-struct Report {
-    sectors: Vec<Row>,
+struct InfoObject {
+    sectors: Vec<SectorRow>,
     missing: Vec<String>,
+    whole_game: WholeGame,
+}
+
+/// How much of the official set of sectors is there. No turn leads to some of them from the start.
+#[derive(Serialize)]
+struct WholeGame {
+    variant: String,
+    sectors: usize,
+    covered: usize,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct SectorRow {
     sector: String,
+    /// Whether it has a sector file, and whether it has a table.
+    sector_file: bool,
+    table: bool,
     /// Whether every turn leads to a sector that is there.
     turns_covered: bool,
     #[serde(flatten)]
-    counts: Option<Counts>,
+    counts: Option<Census>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
-#[derive(Default, Serialize)]
-struct Counts {
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    longest_win: Option<Longest>,
-}
-
-#[derive(Serialize)]
-struct Longest {
-    plies: u32,
-    position: String,
-}
-
-impl Counts {
-    /// Of equally long wins, the earlier one stays.
-    fn and(self, later: Counts) -> Counts {
-        let longest = [self.longest_win, later.longest_win].into_iter().flatten();
-        Counts {
-            wins: self.wins + later.wins,
-            draws: self.draws + later.draws,
-            losses: self.losses + later.losses,
-            longest_win: longest.min_by_key(|win| Reverse(win.plies)),
-        }
-    }
-}
-
-fn count(database: &Database, sector: Sector) -> Result<Counts, Error> {
+fn count(database: &Database, sector: Sector) -> Result<Census, Error> {
     const SHARE: u64 = 1 << 16;
-    boards::load(database, sector)?;
-    let boards = Boards::up_to_symmetry(sector);
-    let end = boards.numbers().end;
+    if !database.contains(sector)
+        && let Some(table) = database.table(sector)?.known()
+    {
+        return Ok(table.counts().into());
+    }
+    census::load(database, sector)?;
+    let walk = Walk::up_to_symmetry(sector);
+    let end = walk.numbers().end;
     let bar =
-        ProgressBar::new(end).with_style(crate::progress_style()).with_message(sector.to_string());
+        ProgressBar::new(end).with_style(view::progress_style()).with_message(sector.to_string());
     let count_share = |share: u64| {
-        let (numbers, mut counts) =
-            (share * SHARE..end.min((share + 1) * SHARE), Counts::default());
+        let numbers = share * SHARE..end.min((share + 1) * SHARE);
         bar.inc(numbers.end - numbers.start);
-        boards::label(
-            database,
-            numbers.filter_map(|number| boards.get(number)),
-            |position, value| {
-                match value.outcome() {
-                    Outcome::Win => counts.wins += 1,
-                    Outcome::Draw => counts.draws += 1,
-                    Outcome::Loss => counts.losses += 1,
-                }
-                if value.outcome() == Outcome::Win
-                    && value.plies() > counts.longest_win.as_ref().map(|win| win.plies)
-                {
-                    counts.longest_win = value
-                        .plies()
-                        .map(|plies| Longest { plies, position: position.to_string() });
-                }
-                Ok::<(), Error>(())
-            },
-        )?;
-        Ok(counts)
+        Census::of(database, &walk, numbers)
     };
     let shares = (0..end.div_ceil(SHARE)).into_par_iter().map(count_share);
-    let counts = shares.try_reduce(Counts::default, |earlier, later| Ok(earlier.and(later)));
+    let counts = shares.try_reduce(Census::default, |earlier, later| Ok(earlier.and(later)));
     bar.finish_and_clear();
     counts
 }
 
 pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
-    let open = || arguments.source.open_with(&arguments.memory.options());
-    let database = open()?;
+    let open = || arguments.memory.options().open_all(arguments.source.folders());
+    let database = arguments.source.open_with(&arguments.memory.options())?;
     let asked = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let mut asked = asked.collect::<Result<Vec<_>, _>>()?;
     if asked.is_empty() {
-        asked.extend(database.sectors());
+        asked.extend(BTreeSet::from_iter(database.sectors().chain(database.tables())));
     }
-    let missing = database.missing_from(asked.iter().copied());
-    if asked.iter().any(|&sector| !database.contains(sector)) {
+    let missing = database.uncovered_from(asked.iter().copied());
+    if asked.iter().any(|&sector| !database.covers(sector)) {
         *status = Status::NotCovered;
     }
-    asked.retain(|&sector| database.contains(sector));
+    asked.retain(|&sector| database.covers(sector));
 
     let (mut out, mut rows) = (view::output(!arguments.json), Vec::new());
     if !arguments.json {
@@ -159,23 +133,38 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     for &sector in &asked {
         out.flush()?;
         // A database of its own, so that only one sector is in memory at a time.
-        let counts = (!arguments.no_counts).then(|| count(&open()?, sector)).transpose();
-        let turns_covered = sector.successors().all(|next| database.contains(next));
+        let (sector_file, table) =
+            (database.contains(sector), database.tables().any(|it| it == sector));
+        let own = || if sector_file { open() } else { Ok(database.clone()) };
+        let counts = (!arguments.no_counts).then(|| count(&own()?, sector)).transpose();
+        let turns_covered = sector.successors().all(|next| database.covers(next));
         let (counts, error) =
             counts.map_or_else(|error| (None, Some(error.to_string())), |counts| (counts, None));
         if error.is_some() {
             *status = Status::Failed;
         }
-        let row = Row { sector: sector.to_string(), turns_covered, counts, error };
+        let row = SectorRow {
+            sector: sector.to_string(),
+            sector_file,
+            table,
+            turns_covered,
+            counts,
+            error,
+        };
         if !arguments.json {
             writeln!(out, "{}", row.text().trim_end())?;
         }
         rows.push(row);
     }
 
+    let variant = arguments.variant.or(asked.last().map(|it| it.variant())).unwrap_or_default();
+    let official = Sector::all(variant);
+    let covered = official.iter().filter(|&&sector| database.covers(sector)).count();
+    let whole_game = WholeGame { variant: variant.to_string(), sectors: official.len(), covered };
+    let solvable = missing.last().copied().filter(|sector| remedy(*sector).is_some());
     let missing = Vec::from_iter(missing.iter().map(|sector| sector.file_name()));
     if arguments.json {
-        json::write_line(&mut out, &Report { sectors: rows, missing })?;
+        view::write_json(&mut out, &InfoObject { sectors: rows, missing, whole_game })?;
     } else if missing.is_empty() {
         writeln!(
             out,
@@ -195,20 +184,26 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
         if missing.len() > NAMED {
             writeln!(out, "  and others, which --json lists")?;
         }
+        if let Some(sector) = solvable {
+            writeln!(out, "{} would cover them.", solve_command(sector.variant()))?;
+        }
+    }
+    if !arguments.json {
+        writeln!(out, "The whole game ({variant}): {covered} of {} sectors.", official.len())?;
     }
     Ok(out.flush()?)
 }
 
-impl Row {
+impl SectorRow {
     fn text(&self) -> String {
         let details = match (&self.counts, &self.error) {
-            (Some(Counts { wins, draws, losses, longest_win }), _) => {
+            (Some(Census { wins, draws, losses, longest_win, .. }), _) => {
                 let longest = longest_win
                     .as_ref()
                     .map_or("-".to_owned(), |win| format!("{:<3} {}", win.plies, win.position));
                 format!("{wins:>11}{draws:>11}{losses:>11}  {longest}")
             }
-            (None, Some(error)) => format!("  FAILED {error}"),
+            (None, Some(error)) => format!("  FAILED {}", printable(error)),
             (None, None) => String::new(),
         };
         format!(

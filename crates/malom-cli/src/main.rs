@@ -1,89 +1,72 @@
 //! The `malom` command.
 
 mod args;
-mod boards;
+mod command;
 mod contest;
 mod digests;
 mod export;
+mod files;
+mod games;
 mod generate;
 mod info;
-mod input;
-mod json;
-mod judge;
 mod line;
+mod lines;
 mod play;
+mod process;
+mod puzzles;
 mod query;
 mod review;
+mod sample;
+mod serve;
+mod solve;
+mod status;
 mod verify;
 mod view;
 
-use std::{
-    fmt::Display,
-    io::{self, Write},
-    process::ExitCode,
+use std::{io, process::ExitCode};
+
+use malom_gen::with_threads;
+
+use crate::{
+    command::Command,
+    query::Depth,
+    status::{Failure, Status, complain},
 };
 
-use indicatif::ProgressStyle;
-use malom_db::{Answer, Sector};
-
-use crate::{args::Command, query::Depth};
-
-/// The exit status. The worst that happened to any position decides it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Answered = 0,
-    NotCovered = 1,
-    Failed = 2,
-}
-
-/// What ends a command early.
-type Failure = Box<dyn std::error::Error>;
-
 fn main() -> ExitCode {
+    process::prepare();
     let mut status = Status::Answered;
-    let result = match args::parse() {
-        Command::Probe(query) => query::run(&query, Depth::Value, &mut status),
-        Command::Moves(query) => query::run(&query, Depth::Turns, &mut status),
-        Command::Line(arguments) => line::run(&arguments, &mut status),
-        Command::Play(arguments) => play::run(&arguments, &mut status),
-        Command::Review(arguments) => review::run(&arguments, &mut status),
-        Command::Info(arguments) => info::run(&arguments, &mut status),
-        Command::Export(arguments) => export::run(&arguments, &mut status),
-        Command::Completions { shell } => args::write_completions(shell),
-        Command::Verify(arguments) => verify::run(&arguments, &mut status),
-        Command::Generate(arguments) => generate::run(&arguments),
-        Command::Match(arguments) => contest::run(&arguments, &mut status),
-    };
-    if let Err(failure) = result {
+    if let Err(failure) = run(&mut status) {
         match failure.downcast_ref::<io::Error>() {
             // The reader has seen enough, as `head` does.
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return exit(status),
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::from(status as u8);
+            }
             Some(error) => complain(format_args!("standard input or output: {error}")),
             None => complain(failure),
         }
         status = Status::Failed;
     }
-    exit(status)
-}
-
-fn exit(status: Status) -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Ends a command that cannot start without that sector.
-fn not_covered(sector: Sector, status: &mut Status) -> Result<(), Failure> {
-    let answer: Answer = Answer::NotCovered(sector);
-    complain(answer);
-    *status = Status::NotCovered;
-    Ok(())
-}
-
-fn progress_style() -> ProgressStyle {
-    ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left")
-        .expect("the template is sound")
-}
-
-fn complain(message: impl Display) {
-    // With standard error closed, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "malom: {message}");
+fn run(status: &mut Status) -> Result<(), Failure> {
+    let Some(command) = command::parse(status)? else { return Ok(()) };
+    match command {
+        Command::Probe(query) => query::run(&query, Depth::Value, status),
+        Command::Moves(query) => query::run(&query, Depth::Turns, status),
+        Command::Line(arguments) => line::run(&arguments, status),
+        Command::Play(arguments) => play::run(&arguments, status),
+        Command::Review(arguments) => review::run(&arguments, status),
+        Command::Serve(arguments) => serve::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments, status),
+        Command::Sample(arguments) => sample::run(&arguments, status),
+        Command::Puzzles(arguments) => puzzles::run(&arguments, status),
+        Command::Match(arguments) => contest::run(&arguments, status),
+        Command::Completions { shell } => command::write_completions(shell),
+        Command::Info(arguments) => with_threads(|| info::run(&arguments, status))?,
+        Command::Verify(arguments) => with_threads(|| verify::run(&arguments, status))?,
+        Command::Solve(arguments) => with_threads(|| solve::run(&arguments))?,
+        Command::Generate(arguments) => with_threads(|| generate::run(&arguments))?,
+    }
 }

@@ -1,4 +1,4 @@
-//! `malom play`: an ending against the database.
+//! `malom play`: a game against the database.
 
 use std::{
     ffi::OsString,
@@ -6,14 +6,21 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use malom_db::{Answer, Color, Database, Outcome, Position, Ranking, Sector, Turn};
+use malom_db::{
+    Answer, Color, Database, Evaluation, Outcome, Position, Ranking, Sector, Turn, Walk,
+};
+use malom_study::{
+    Game,
+    analysis::{Analysis, Detail},
+    judge::{Lack, best_turn, by_name, judge, owed_removals, strongest_turn},
+    list, text,
+    words::{has_grade, some_of},
+};
 
 use crate::{
-    Failure, Status,
-    args::{Game, sector},
-    boards::Boards,
-    input::{self, lines::Lines},
-    judge::{best_turn, by_name, judge, lacking, owed_removals},
+    args::{GameFlags, LimitFlag, MovesFlag, sector},
+    lines::Lines,
+    status::{Failure, Status, not_covered},
     view::{self, Output, style_of},
 };
 
@@ -24,11 +31,12 @@ Type a turn, such as a1-a4 or a1-a4xg7, or one of these:
   help    this list           quit    leave the game";
 
 const HELP: &str = "\
-Type a turn, or hint, moves, undo, board, help or quit. There is no move limit, and a third
-repetition ends only a game that is drawn.
+Type a turn, or hint, moves, undo, board, help or quit. A third repetition ends only a game
+that is drawn.
 
 Examples:
   malom play
+  malom play \"+9/+9 w\"
   malom play \"f6,g7,b2/b4,f2,d2 w\" --side black
   malom play --db malom --from 4v4 --seed 7";
 
@@ -38,12 +46,15 @@ pub struct PlayArgs {
     /// The position to start from, in quotes [default: a random one that takes some winning]
     position: Option<OsString>,
 
+    #[command(flatten)]
+    moves: MovesFlag,
+
     /// The sector of the random start, such as 3v4 or std_3_4_0_0
-    #[arg(long, value_name = "SECTOR", default_value = "3v3", conflicts_with = "position")]
+    #[arg(long, value_name = "SECTOR", default_value = "3v3", conflicts_with_all = ["position", "moves"])]
     from: String,
 
     /// The same seed gives the same random start
-    #[arg(long, conflicts_with = "position")]
+    #[arg(long, conflicts_with_all = ["position", "moves"])]
     seed: Option<u64>,
 
     /// Your side [default: the one to move]
@@ -51,7 +62,10 @@ pub struct PlayArgs {
     side: Option<Side>,
 
     #[command(flatten)]
-    game: Game,
+    game: GameFlags,
+
+    #[command(flatten)]
+    limit: LimitFlag,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -64,12 +78,18 @@ enum Side {
 
 /// The first of some random boards that is won in five plies or more. Not every sector has one.
 fn random_start(database: &Database, sector: Sector, seed: u64) -> Result<Position, Failure> {
-    let (boards, mut best) = (Boards::all(sector), None);
+    let (boards, mut best) = (Walk::all(sector), None);
     for position in boards.shuffled(seed).filter(|board| board.outcome().is_none()).take(2000) {
-        let Answer::Known(value) = database.probe(&position)? else { return Ok(position) };
-        let interest = (value.outcome(), value.plies().unwrap_or(0).min(5));
+        let Answer::Known(value) = database.evaluate_with_distance(&position)? else {
+            return Ok(position);
+        };
+        let plies = value.value().map_or(value.to_removal(), |exact| exact.plies());
+        let interest = (value.outcome(), plies.unwrap_or(0).min(5));
         if best.is_none_or(|(most, _)| interest > most) {
             best = Some((interest, position));
+        }
+        if interest == (Outcome::Win, 5) {
+            break;
         }
     }
     Ok(best.ok_or_else(|| format!("--from: every game of {sector} is over"))?.1)
@@ -77,8 +97,8 @@ fn random_start(database: &Database, sector: Sector, seed: u64) -> Result<Positi
 
 pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
     let database = arguments.game.source.open()?;
-    let start = match &arguments.position {
-        Some(text) => arguments.game.position(text)?,
+    let start = match arguments.moves.text_after(arguments.position.as_deref()) {
+        Some(text) => list::position(&text, arguments.game.variant)?,
         None => {
             let variant =
                 Some(arguments.game.variant).filter(|variant| *variant != Default::default());
@@ -86,21 +106,27 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
             random_start(&database, sector(&arguments.from, variant)?, seed)?
         }
     };
-    let value = database.rank(&start)?.value();
+    let value = database.evaluate_turns_with_distance(&start)?.value();
     if let Answer::NotCovered(sector) = value {
-        return crate::not_covered(sector, status);
+        return not_covered(sector, status);
     }
     let person = arguments
         .side
         .map_or(start.side_to_move(), |side| [Color::White, Color::Black][side as usize]);
+    let mut detail = Detail::default();
+    (detail.turns, detail.distance, detail.traps) = (true, true, true);
+    detail.move_limit = arguments.limit.move_limit;
     let mut session = Session {
         database,
         person,
-        history: vec![(start, None)],
+        detail,
+        game: Game::new(start),
         mill: None,
         out: view::output(true),
     };
     view::write_value(&mut session.out, &start, value)?;
+    view::explain_grade(&mut session.out, has_grade(value))?;
+    view::write_limit(&mut session.out, &start, value, detail)?;
     writeln!(session.out, "You play {person}. {COMMANDS}\n")?;
     session.reply()?;
 
@@ -112,7 +138,7 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
         if !io::stdin().is_terminal() {
             writeln!(session.out, "{}", format!("{line:.80}").escape_debug())?;
         }
-        match input::bare(&line).to_lowercase().as_str() {
+        match text::bare(&line).to_lowercase().as_str() {
             _ if line.len() > Position::MAX_TEXT_LEN => session.say("The line is too long.")?,
             "quit" | "exit" | "q" => return Ok(session.out.flush()?),
             command => session.obey(command)?,
@@ -126,8 +152,8 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
 struct Session {
     database: Database,
     person: Color,
-    /// Each position of the game, with the turn that led to it.
-    history: Vec<(Position, Option<Turn>)>,
+    detail: Detail,
+    game: Game,
     /// The person's move or placement, while its removal is awaited.
     mill: Option<Turn>,
     out: Output,
@@ -135,7 +161,7 @@ struct Session {
 
 impl Session {
     fn position(&self) -> Position {
-        self.history[self.history.len() - 1].0
+        self.game.position()
     }
 
     fn say(&mut self, text: impl std::fmt::Display) -> Result<(), Failure> {
@@ -148,7 +174,7 @@ impl Session {
     }
 
     fn obey(&mut self, command: &str) -> Result<(), Failure> {
-        let ranking = self.database.rank(&self.position())?;
+        let ranking = self.database.evaluate_turns_with_distance(&self.position())?;
         match (command, self.halt(&ranking)) {
             ("", _) => Ok(()),
             ("help" | "?", _) => self.say(COMMANDS),
@@ -156,50 +182,52 @@ impl Session {
             ("undo" | "u", _) => self.undo(),
             (_, Some(reason)) => self.say(reason),
             ("hint" | "h", _) => self.hint(&ranking),
-            ("moves", _) => Ok(view::turns::write(&mut self.out, &ranking)?),
-            _ => match input::turn(command) {
+            ("moves", _) => {
+                let analysis = Analysis::of(&self.database, self.position(), self.detail)?;
+                Ok(view::turns::write(&mut self.out, &analysis)?)
+            }
+            _ => match text::turn(command) {
                 Ok(turn) => self.attempt(turn, &ranking),
                 Err(_) => self.say(format_args!(
                     "{} is no turn or command. Try help.",
-                    input::excerpt(command)
+                    text::excerpt(command)
                 )),
             },
         }
     }
 
     /// Why the game cannot go on.
-    fn halt(&self, ranking: &Ranking) -> Option<String> {
+    fn halt(&self, ranking: &Ranking<Evaluation>) -> Option<String> {
         let position = self.position();
-        let now = position.without_clock();
-        let times = self.history.iter().filter(|(earlier, _)| earlier.without_clock() == now);
-        let is_drawn =
-            ranking.value().known().is_some_and(|value| value.outcome() == Outcome::Draw);
+
+        let setup = position.setup();
+        let is_out_of_plies = !setup.removal_pending
+            && self.detail.move_limit.is_some_and(|limit| setup.clock >= limit);
         let is_persons = position.side_to_move() == self.person;
-        let reason = match position
-            .outcome()
-            .map(|outcome| if is_persons { outcome } else { -outcome })
-        {
-            Some(Outcome::Win) => "You have won.".to_owned(),
-            Some(Outcome::Loss) => "You have lost.".to_owned(),
-            Some(Outcome::Draw) => "The game is drawn.".to_owned(),
-            None if is_drawn && times.count() >= 3 => "The game is drawn by repetition.".to_owned(),
-            None if is_persons || best_turn(ranking).is_some() => return None,
-            None => format!("The reply needs {}.", lacking(ranking)?.file_name()),
-        };
+        let reason =
+            match position.outcome().map(|outcome| if is_persons { outcome } else { -outcome }) {
+                Some(Outcome::Win) => "You have won.".to_owned(),
+                Some(Outcome::Loss) => "You have lost.".to_owned(),
+                Some(Outcome::Draw) => "The game is drawn.".to_owned(),
+                None if is_out_of_plies => "The game is drawn by the move limit.".to_owned(),
+                None if self.game.is_drawn_by_repetition(ranking.value()) => {
+                    "The game is drawn by repetition.".to_owned()
+                }
+                None if is_persons || best_turn(ranking).is_some() => return None,
+                None => format!("The reply needs {}.", view::needed(Lack::of(&position, ranking)?)),
+            };
         Some(format!("{reason} You can undo or quit."))
     }
 
-    fn hint(&mut self, ranking: &Ranking) -> Result<(), Failure> {
+    fn hint(&mut self, ranking: &Ranking<Evaluation>) -> Result<(), Failure> {
         let best = by_name(ranking.best());
-        match lacking(ranking).filter(|_| best.is_empty()) {
-            Some(sector) => self.say(format_args!("A hint needs {}.", sector.file_name())),
-            None => {
-                self.say(format_args!("Best: {} ({})", view::some_of(&best, 6), ranking.value()))
-            }
+        match Lack::of(&self.position(), ranking).filter(|_| best.is_empty()) {
+            Some(lack) => self.say(format_args!("A hint needs {}.", view::needed(lack))),
+            None => self.say(format_args!("Best: {} ({})", some_of(&best, 6), ranking.value())),
         }
     }
 
-    fn attempt(&mut self, typed: Turn, ranking: &Ranking) -> Result<(), Failure> {
+    fn attempt(&mut self, typed: Turn, ranking: &Ranking<Evaluation>) -> Result<(), Failure> {
         let position = self.position();
         // Where a removal is due, a bare square names the stone.
         let stone = match (typed.from(), typed.to(), typed.removal()) {
@@ -214,51 +242,44 @@ impl Session {
         let removals = owed_removals(&position, turn);
         if !removals.is_empty() {
             self.mill = Some(turn);
-            return self.say(format_args!(
-                "A mill! Remove one of: {}",
-                view::some_of(&removals, usize::MAX)
-            ));
+            return self
+                .say(format_args!("A mill! Remove one of: {}", some_of(&removals, usize::MAX)));
         }
-        let next = match position.play(turn) {
-            Ok(next) => next,
-            Err(error) => return self.say(error),
-        };
-        if let Some(mistake) = judge(ranking, turn).mistake {
+        if let Err(error) = self.game.play(turn) {
+            return self.say(error);
+        }
+        if let Some(mistake) = judge(ranking, turn).and_then(|it| it.mistake) {
             let style = style_of(Outcome::Loss);
             self.say(format_args!("{style}That {mistake}.{style:#}"))?;
         }
         self.mill = None;
-        self.history.push((next, Some(turn)));
         self.reply()
     }
 
     /// Makes the database's turn, if it is due, and shows the board.
     fn reply(&mut self) -> Result<(), Failure> {
         let position = self.position();
-        let ranking = self.database.rank(&position)?;
+        let ranking = self.database.evaluate_turns_with_distance(&position)?;
         if position.side_to_move() != self.person
             && self.halt(&ranking).is_none()
-            && let Some(turn) = best_turn(&ranking)
+            && let Some(turn) = strongest_turn(&self.database, &self.game, &ranking)?
         {
             self.say(format_args!("{} plays {turn}.\n", !self.person))?;
-            self.history.push((position.play(turn)?, Some(turn)));
+            self.game.play(turn)?;
         }
         self.show()
     }
 
     fn show(&mut self) -> Result<(), Failure> {
-        let (position, last) = self.history[self.history.len() - 1];
+        let (position, last) = (self.position(), self.game.turns().last().map(|&(turn, _)| turn));
         view::board::write(&mut self.out, &position, last)?;
-        self.halt(&self.database.rank(&position)?).map_or(Ok(()), |reason| self.say(reason))
+        self.halt(&self.database.evaluate_turns_with_distance(&position)?)
+            .map_or(Ok(()), |reason| self.say(reason))
     }
 
     fn undo(&mut self) -> Result<(), Failure> {
-        if self.mill.take().is_none() {
-            let earlier = &self.history[..self.history.len() - 1];
-            match earlier.iter().rposition(|(position, _)| position.side_to_move() == self.person) {
-                Some(place) => self.history.truncate(place + 1),
-                None => return self.say("There is no turn of yours to take back."),
-            }
+        if self.mill.take().is_none() && !self.game.take_back(self.person) {
+            return self.say("There is no turn of yours to take back.");
         }
         self.show()
     }

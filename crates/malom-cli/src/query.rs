@@ -2,24 +2,28 @@
 
 use std::{
     ffi::OsString,
-    fs,
-    io::{self, Write},
-    path::PathBuf,
+    fs::File,
+    io::{self, BufRead, BufReader, Write},
+    path::{Path, PathBuf},
 };
 
 use clap::Args;
-use malom_db::{Answer, Database, Error, Position, Ranking};
+use malom_db::{Answer, Database, Position};
+use malom_study::{
+    analysis::{Analysis, Detail},
+    json::{Reply, key_text},
+    list::{Entry, Listed, Positions},
+    picture,
+    text::excerpt,
+    words::{add_distances, has_grade},
+};
 
 use crate::{
-    Failure, Status,
-    args::Game,
-    input::{
-        excerpt,
-        lines::Lines,
-        positions::{Found, Positions},
-    },
-    json,
-    view::{self, Output},
+    args::{GameFlags, LimitFlag, MovesFlag},
+    files,
+    lines::Lines,
+    status::{Failure, Status, complain},
+    view::{self, Output, sheet::Sheet},
 };
 
 pub const HELP: &str = "\
@@ -29,8 +33,8 @@ stones in hand, and w or b to move (wx or bx to remove a stone).
 Examples:
   malom probe \"a7,d7,g4/a4,b6,d6 w\"
   malom moves \"f6,g7,b2/b4,f2,d2 w\" --svg board.svg
-  malom moves --db malom \"b4+8/a1+8 w\"
-  malom probe --json < positions.txt
+  malom moves --moves \"d2 d6 f4\" --traps
+  malom probe --csv positions.csv
 
 Exit status: 0 if every position was answered, 1 if some were not covered, 2 for bad input or a
 damaged file.";
@@ -38,16 +42,38 @@ damaged file.";
 #[derive(Args)]
 #[command(after_help = HELP)]
 pub struct Query {
-    /// The positions, each in quotes. With none, they are read from standard input, one a line
+    /// Positions, each in quotes, or files that list them. With none, standard input is read
     #[arg(value_name = "POSITION")]
     positions: Vec<OsString>,
 
     #[command(flatten)]
-    game: Game,
+    moves: MovesFlag,
+
+    #[command(flatten)]
+    game: GameFlags,
 
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+
+    /// Print a table: the columns of the input, and then the answers
+    #[arg(long, conflicts_with_all = ["json", "traps"])]
+    csv: bool,
+
+    /// Add a key that is the same for all turned, mirrored and colour-swapped forms of a position
+    #[arg(long)]
+    key: bool,
+
+    /// Add the plies to the next placement or removal, and let those decide which turns are best
+    #[arg(long)]
+    distance: bool,
+
+    #[command(flatten)]
+    limit: LimitFlag,
+
+    /// For each drawing turn, count the replies that lose (moves only)
+    #[arg(long)]
+    traps: bool,
 
     /// Leave out the drawing of the board
     #[arg(long)]
@@ -56,6 +82,10 @@ pub struct Query {
     /// Also draw the one POSITION into this file, with its best turns marked
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+
+    /// Leave the value and the best turns out of that picture
+    #[arg(long, requires = "svg")]
+    no_answer: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -64,94 +94,156 @@ pub enum Depth {
     Turns,
 }
 
-pub struct Reply {
-    pub position: Position,
-    pub value: Answer,
-    pub ranking: Option<Ranking>,
-}
-
 pub fn run(query: &Query, depth: Depth, status: &mut Status) -> Result<(), Failure> {
-    if query.svg.is_some() && query.positions.len() != 1 {
-        return Err(format!(
-            "--svg: it draws one POSITION, but {} were given",
-            query.positions.len()
-        )
-        .into());
-    }
-    let (database, out) = (query.game.source.open()?, view::output(!query.json));
-    let mut answerer = Answerer { query, depth, database, out, status, answered: false };
-    for argument in &query.positions {
-        let text = argument.to_string_lossy();
-        let found = Found::in_text(&text, query.game.variant);
-        let position = found.position.clone();
-        answerer.answer(found, None)?;
-        if let (Some(path), Ok(position), true) = (&query.svg, position, answerer.answered) {
-            let mut picture = Vec::new();
-            view::svg::write(&mut picture, &position, &answerer.database.rank(&position)?)?;
-            fs::write(path, picture).map_err(|error| format!("{}: {error}", path.display()))?;
+    let starts = if query.positions.is_empty() {
+        vec![None]
+    } else {
+        query.positions.iter().map(|it| Some(&**it)).collect()
+    };
+    let texts = Vec::from_iter(
+        starts.into_iter().filter_map(|start| Some((start, query.moves.text_after(start)?))),
+    );
+    if let Some(path) = &query.svg {
+        files::check_ending("--svg", path, "svg")?;
+        if texts.len() != 1 {
+            return Err(
+                format!("--svg: it draws one POSITION, but {} were given", texts.len()).into()
+            );
         }
     }
-    if query.positions.is_empty() {
-        let (mut lines, mut positions) =
-            (Lines::new(io::stdin().lock())?, Positions::new(query.game.variant));
-        while let Some((number, line)) = lines.next(|| answerer.out.flush())? {
-            if let Some(found) = positions.read(&String::from_utf8_lossy(line)) {
-                answerer.answer(found, Some(number))?;
+    if query.traps && matches!(depth, Depth::Value) {
+        return Err("--traps: it is about turns, so use `malom moves`".into());
+    }
+    let mut detail = Detail::default();
+    (detail.turns, detail.traps, detail.key) =
+        (matches!(depth, Depth::Turns), query.traps, query.key);
+    (detail.distance, detail.move_limit) = (query.distance, query.limit.move_limit);
+    let (database, out) = (query.game.source.open()?, view::output(!query.json && !query.csv));
+    let sheet = query.csv.then(|| Sheet::new(detail));
+    let mut answerer =
+        Answerer { query, detail, database, out, sheet, status, answered: false, has_grade: false };
+
+    for (argument, text) in &texts {
+        let listed = Listed::in_text(text, query.game.variant);
+        match (&listed.position, argument.map(Path::new).filter(|path| path.exists())) {
+            (Err(_), Some(path)) if query.svg.is_some() || query.moves.moves.is_some() => {
+                return Err(format!(
+                    "{}: --svg and --moves take a position, not a file",
+                    path.display()
+                )
+                .into());
             }
+            (Err(_), Some(path)) => {
+                let mut file =
+                    BufReader::new(File::open(path).map_err(|error| files::at(path, error))?);
+                file.fill_buf().map_err(|error| files::at(path, error))?;
+                answerer.answer_list(file, &format!("{}: ", path.display()))?;
+            }
+            _ => answerer.answer(&listed, "")?,
+        }
+        if let (Some(path), Ok(position), true) = (&query.svg, listed.position, answerer.answered) {
+            files::replace(path, &answerer.picture(position)?)?;
         }
     }
+    if texts.is_empty() {
+        answerer.answer_list(io::stdin().lock(), "")?;
+    }
+    view::explain_grade(&mut answerer.out, answerer.has_grade)?;
     Ok(answerer.out.flush()?)
 }
 
 struct Answerer<'a> {
     query: &'a Query,
-    depth: Depth,
+    detail: Detail,
     database: Database,
     out: Output,
+    sheet: Option<Sheet>,
     status: &'a mut Status,
-    /// Whether any position has had a reply.
+    /// Whether any position has had a reply, and whether any text has shown a grade.
     answered: bool,
+    has_grade: bool,
 }
 
 impl Answerer<'_> {
-    fn answer(&mut self, found: Found<'_>, line: Option<u64>) -> io::Result<()> {
-        let reply = found
-            .position
-            .and_then(|position| self.look_up(position).map_err(|error| error.to_string()));
+    /// `place` goes before each message.
+    fn answer_list(&mut self, source: impl BufRead, place: &str) -> io::Result<()> {
+        let (mut lines, mut positions, mut entries) =
+            (Lines::new(source)?, Positions::new(self.query.game.variant), Vec::new());
+        while let Some((number, line)) = lines.next(|| self.out.flush())? {
+            positions.read(number, &String::from_utf8_lossy(line), &mut entries);
+            entries.drain(..).try_for_each(|entry| self.take(entry, place))?;
+        }
+        positions.finish(&mut entries);
+        entries.into_iter().try_for_each(|entry| self.take(entry, place))
+    }
+
+    fn take(&mut self, entry: Entry, place: &str) -> io::Result<()> {
+        match (entry, &mut self.sheet) {
+            (Entry::Position(listed), _) => self.answer(&listed, place),
+            (Entry::Header(names, delimiter), Some(sheet)) => {
+                sheet.write_header(&mut self.out, names, delimiter)
+            }
+            (Entry::Note(note), _) => self.complain(format!("{place}{note}")),
+            _ => Ok(()),
+        }
+    }
+
+    fn complain(&mut self, message: String) -> io::Result<()> {
+        // Keeps the two streams in order on a terminal.
+        self.out.flush()?;
+        complain(message);
+        Ok(())
+    }
+
+    fn answer(&mut self, listed: &Listed, place: &str) -> io::Result<()> {
+        let reply = match &listed.position {
+            Ok(position) => Analysis::of(&self.database, *position, self.detail)
+                .map_err(|error| error.to_string()),
+            Err(cause) => Err(cause.clone()),
+        };
         *self.status = (*self.status).max(match reply {
-            Ok(Reply { value: Answer::Known(_), .. }) => Status::Answered,
+            Ok(Analysis { value: Answer::Known(_), .. }) => Status::Answered,
             Ok(_) => Status::NotCovered,
             Err(_) => Status::Failed,
         });
-        match &reply {
-            _ if self.query.json => json::write_reply(&mut self.out, found.text, &reply, line)?,
-            Ok(reply) => self.write_text(reply)?,
-            Err(error) => {
-                // Keeps the two streams in order on a terminal.
-                self.out.flush()?;
-                crate::complain(match line {
-                    Some(number) => format!("line {number}: {error}"),
-                    None => format!("{}: {error}", excerpt(found.text)),
-                });
+        let line = Some(listed.line).filter(|&line| line > 0);
+        if let Some(sheet) = &mut self.sheet {
+            sheet.write_row(&mut self.out, listed, &reply)?;
+        }
+        match (&reply, self.query.json) {
+            (Ok(analysis), true) => {
+                view::write_json(&mut self.out, &Reply::new(&listed.text, analysis))?
             }
+            (Err(error), true) => {
+                view::write_json(&mut self.out, &Reply::failure(&listed.text, error.clone(), line))?
+            }
+            (Ok(_), false) if self.query.csv => {}
+            (Ok(analysis), false) => self.write_text(analysis)?,
+            (Err(error), false) => self.complain(match line {
+                Some(number) => format!("{place}line {number}: {error}"),
+                None if looks_like_a_file(&listed.text) => format!(
+                    "{}: there is no such file, and it is no position",
+                    excerpt(&listed.text)
+                ),
+                None => format!("{}: {error}", excerpt(&listed.text)),
+            })?,
         }
         self.answered |= reply.is_ok();
         Ok(())
     }
 
-    fn look_up(&self, position: Position) -> Result<Reply, Error> {
-        Ok(match self.depth {
-            Depth::Value => {
-                Reply { position, value: self.database.probe(&position)?, ranking: None }
+    fn picture(&self, position: Position) -> Result<String, Failure> {
+        Ok(match (self.query.no_answer, self.query.distance) {
+            (true, _) => picture::svg_without_answer(&position),
+            (false, true) => {
+                picture::svg(&position, &self.database.evaluate_turns_with_distance(&position)?)
             }
-            Depth::Turns => {
-                let ranking = self.database.rank(&position)?;
-                Reply { position, value: ranking.value(), ranking: Some(ranking) }
-            }
+            (false, false) => picture::svg(&position, &self.database.evaluate_turns(&position)?),
         })
     }
 
-    fn write_text(&mut self, Reply { position, value, ranking }: &Reply) -> io::Result<()> {
+    fn write_text(&mut self, analysis: &Analysis) -> io::Result<()> {
+        let Analysis { position, value, ranking, detail, .. } = analysis;
         if self.answered && (ranking.is_some() || !self.query.no_board) {
             writeln!(self.out)?;
         }
@@ -159,6 +251,25 @@ impl Answerer<'_> {
             view::board::write(&mut self.out, position, None)?;
         }
         view::write_value(&mut self.out, position, *value)?;
-        ranking.as_ref().map_or(Ok(()), |ranking| view::turns::write(&mut self.out, ranking))
+        let turns = ranking.iter().flat_map(|ranking| ranking.turns());
+        self.has_grade |= turns.map(|ranked| ranked.value).chain([*value]).any(has_grade);
+        if detail.key {
+            writeln!(self.out, "Key: {}", key_text(position))?;
+        }
+        if analysis.lacks_distance() {
+            writeln!(
+                self.out,
+                "The distance is not known: {}.",
+                add_distances(position.variant())
+            )?;
+        }
+        view::write_limit(&mut self.out, position, *value, *detail)?;
+        view::turns::write(&mut self.out, analysis)
     }
+}
+
+/// No position has a dot before a letter.
+fn looks_like_a_file(text: &str) -> bool {
+    !text.contains(' ')
+        && text.rsplit_once('.').is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
 }

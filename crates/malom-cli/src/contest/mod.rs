@@ -6,15 +6,17 @@ mod report;
 use std::io;
 
 use malom_engine::MatchError;
+use malom_study::words::remedy_in_brackets;
 
 pub use self::options::MatchArgs;
-use crate::{Failure, Status};
+use crate::status::{Failure, Status, complain};
 
 pub fn run(arguments: &MatchArgs, status: &mut Status) -> Result<(), Failure> {
     let settings = arguments.settings()?;
     let standings = match settings.play(&arguments.source.open()?) {
-        Err(lack @ MatchError::NotCovered(_)) => {
-            crate::complain(lack);
+        Err(ref lack @ MatchError::NotCovered(ref sectors)) => {
+            let remedy = sectors.last().copied().map_or(String::new(), remedy_in_brackets);
+            complain(format_args!("{lack}{remedy}"));
             *status = Status::NotCovered;
             return Ok(());
         }

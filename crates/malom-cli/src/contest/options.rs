@@ -3,12 +3,12 @@
 use std::{fmt::Display, str::FromStr, time::Duration};
 
 use clap::{Args, value_parser};
-use malom_db::Variant;
+use malom_db::{Variant, search::Draws};
 use malom_engine::{Budget, CacheParts, Match, MctsSettings, Player};
 
 use crate::{
-    Failure,
-    args::{Source, sector},
+    args::{DbFlag, sector},
+    status::Failure,
 };
 
 const MATCH_HELP: &str = "\
@@ -54,7 +54,7 @@ pub struct MatchArgs {
     move_limit: u16,
 
     #[command(flatten)]
-    pub source: Source,
+    pub source: DbFlag,
 
     /// Print the result as one JSON object
     #[arg(long)]
@@ -71,11 +71,15 @@ struct SearchArgs {
     #[arg(long, value_parser = depths)]
     depth: Option<Each<u8>>,
 
+    /// The drawing turns that perfect and ab+db choose from: all, or the best traps [default: traps]
+    #[arg(long, value_name = "WHICH")]
+    draws: Option<Each<WhichDraws>>,
+
     /// MCTS's simulations for a turn, over all threads [default: 2000]
     #[arg(long, value_name = "N")]
     simulations: Option<Each<u32>>,
 
-    /// MCTS's milliseconds for a turn, in place of --simulations
+    /// The milliseconds for a turn, in place of --simulations and of the default --depth
     #[arg(long, value_name = "MS", conflicts_with = "simulations")]
     time: Option<Each<u64>>,
 
@@ -121,10 +125,27 @@ impl<T: FromStr<Err: Display>> FromStr for Each<T> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct WhichDraws(Draws);
+
+impl FromStr for WhichDraws {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<WhichDraws, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "all" => Ok(WhichDraws(Draws::All)),
+            "traps" => Ok(WhichDraws(Draws::Traps)),
+            _ => Err("it is all or traps"),
+        }
+    }
+}
+
+const DEEPEST: u8 = 32;
+
 fn depths(text: &str) -> Result<Each<u8>, String> {
     let depths: Each<u8> = text.parse()?;
-    match depths.0.iter().find(|depth| !(1..=32).contains(*depth)) {
-        Some(depth) => Err(format!("{depth} is not from 1 to 32")),
+    match depths.0.iter().find(|depth| !(1..=DEEPEST).contains(*depth)) {
+        Some(depth) => Err(format!("{depth} is not from 1 to {DEEPEST}")),
         None => Ok(depths),
     }
 }
@@ -134,6 +155,12 @@ impl MatchArgs {
         let mut settings = Match::new([self.first, self.second], sector(&self.from, self.variant)?);
         (settings.games, settings.seed) = (self.games, self.seed);
         settings.rules.n_move_rule = self.move_limit.into();
+        if let Some(Each(times)) = self.search.time {
+            (settings.time, settings.depth) =
+                (times.map(|time| Some(Duration::from_millis(time))), [DEEPEST; 2]);
+        }
+        settings.draws =
+            self.search.draws.map_or(settings.draws, |each| each.0.map(|which| which.0));
         settings.depth = self.search.depth.map_or(settings.depth, |depths| depths.0);
         settings.mcts = [0, 1].map(|seat| self.search.mcts(seat));
         Ok(settings)

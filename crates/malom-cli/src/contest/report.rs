@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use malom_engine::{Match, MctsStatistics, Score, Standings, Tally};
 use serde::Serialize;
 
-use crate::json;
+use crate::view;
 
 #[derive(Serialize)]
-struct Report {
-    first: Side,
-    second: Side,
+struct MatchObject {
+    first: Results,
+    second: Results,
     score: Interval,
     #[serde(skip_serializing_if = "Option::is_none")]
     mcts: Option<Searches>,
 }
 
 #[derive(Serialize)]
-struct Side {
+struct Results {
     wins: u32,
     draws: u32,
     losses: u32,
@@ -71,9 +71,10 @@ impl From<MctsStatistics> for Work {
 pub fn write_json(out: &mut impl Write, standings: &Standings) -> io::Result<()> {
     let [first, second] = standings.tallies.map(|tally| tally.mcts.map(Work::from));
     let mcts = (first.is_some() || second.is_some()).then_some(Searches { first, second });
-    let side = |Tally { wins, draws, losses, blunders, .. }| Side { wins, draws, losses, blunders };
+    let side =
+        |Tally { wins, draws, losses, blunders, .. }| Results { wins, draws, losses, blunders };
     let [first, second] = standings.tallies.map(side);
-    json::write_line(out, &Report { first, second, score: standings.score.into(), mcts })
+    view::write_json(out, &MatchObject { first, second, score: standings.score.into(), mcts })
 }
 
 pub fn write_text(out: &mut impl Write, settings: &Match, standings: &Standings) -> io::Result<()> {

@@ -4,8 +4,12 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use malom_db::{Color, Position, Turn};
+use malom_study::{
+    layout::{lines, owner, place, squares},
+    words::{hands, task},
+};
 
-use super::{FAINT, hands, lines, owner, place, squares, task};
+use super::FAINT;
 
 /// The characters from one column of squares to the next, and from one row to the next.
 const PITCH: [usize; 2] = [4, 2];

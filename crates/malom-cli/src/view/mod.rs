@@ -1,14 +1,22 @@
 //! The output for people. Its wording and layout may change.
 
 pub mod board;
-pub mod svg;
+pub mod rows;
+pub mod sheet;
 pub mod turns;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use malom_db::{Answer, Color, Outcome, Position, Square, Turn, Value};
+use indicatif::ProgressStyle;
+use malom_db::{Answer, Evaluation, Outcome, Position};
+use malom_study::{
+    analysis::Detail,
+    judge::Lack,
+    words::{ABOUT_GRADES, about_the_limit, in_words, remedy_in_brackets},
+};
+use serde::Serialize;
 
 pub type Output = BufWriter<Box<dyn Write>>;
 
@@ -32,81 +40,41 @@ pub fn style_of(outcome: Outcome) -> Style {
     }
 }
 
-pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
-    match count.into() {
-        1 => format!("1 {one}"),
-        count => format!("{count} {many}"),
-    }
-}
-
-/// The names of the first few turns, and the number of the others.
-pub fn some_of(turns: &[Turn], most: usize) -> String {
-    let names = Vec::from_iter(turns.iter().take(most).map(Turn::to_string)).join(", ");
-    match turns.len().saturating_sub(most) {
-        0 => names,
-        more => format!("{names} and {more} more"),
-    }
-}
-
-/// The value of a position, or of a turn in it, with the players named.
-pub fn in_words(position: &Position, answer: Answer) -> String {
-    let Answer::Known(value) = answer else { return answer.to_string() };
-    let mover = position.side_to_move();
-    let winner = if value.outcome() == Outcome::Win { mover } else { !mover };
-    match value.plies() {
-        None if position.outcome().is_some() => "the game is over, and drawn".to_owned(),
-        None => format!("draw, grade {} for {mover}", value.grade()),
-        Some(0) => format!("the game is over, and {winner} has won"),
-        Some(plies) => format!("{winner} wins in {}", counted(plies, "ply", "plies")),
-    }
-}
-
 /// The line that gives a position and its value.
-pub fn write_value(out: &mut impl Write, position: &Position, answer: Answer) -> io::Result<()> {
-    let style = answer.known().map(Value::outcome).map_or(Style::new(), style_of).bold();
-    writeln!(out, "{position}: {style}{}{style:#}", in_words(position, answer))
+pub fn write_value(
+    out: &mut impl Write,
+    position: &Position,
+    answer: Answer<Evaluation>,
+) -> io::Result<()> {
+    let style = answer.known().map(Evaluation::outcome).map_or(Style::new(), style_of).bold();
+    let remedy = answer.missing().map_or(String::new(), remedy_in_brackets);
+    writeln!(out, "{position}: {style}{}{style:#}{remedy}", in_words(position, answer))
 }
 
-/// Who is to do what.
-fn task(position: &Position) -> String {
-    let mover = position.side_to_move();
-    match position.outcome() {
-        Some(_) => "The game is over".to_owned(),
-        None if position.setup().removal_pending => format!("{mover} to remove a stone"),
-        None => format!("{mover} to move"),
-    }
+pub fn write_limit(
+    out: &mut impl Write,
+    position: &Position,
+    value: Answer<Evaluation>,
+    detail: Detail,
+) -> io::Result<()> {
+    about_the_limit(position, value, detail).map_or(Ok(()), |words| writeln!(out, "{words}"))
 }
 
-/// A line for each player who has stones in hand.
-fn hands(position: &Position) -> impl Iterator<Item = String> {
-    let hands = [Color::White, Color::Black].into_iter().zip(position.setup().in_hand);
-    hands
-        .filter(|(_, count)| *count > 0)
-        .map(|(color, count)| format!("{color} has {count} in hand"))
+/// A missing file, and how to get it.
+pub fn needed(lack: Lack) -> String {
+    format!("{}{}", lack.file_name(), remedy_in_brackets(lack.sector()))
 }
 
-fn squares() -> impl Iterator<Item = Square> {
-    Square::all_in((1 << 24) - 1)
+pub fn explain_grade(out: &mut impl Write, was_shown: bool) -> io::Result<()> {
+    if was_shown { writeln!(out, "{FAINT}{ABOUT_GRADES}{FAINT:#}") } else { Ok(()) }
 }
 
-fn owner(position: &Position, square: Square) -> Option<Color> {
-    [Color::White, Color::Black]
-        .into_iter()
-        .find(|&color| position.setup().stones[color as usize] & square.mask() != 0)
+pub fn write_json(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, object)?;
+    out.write_all(b"\n")
 }
 
-/// The column and the row, each from 0 to 6, counted from a7.
-fn place(square: Square) -> [usize; 2] {
-    let name = square.to_string().into_bytes();
-    [name[0] - b'a', b'7' - name[1]].map(usize::from)
-}
-
-/// The places at the two ends of each line between neighbours.
-fn lines(position: &Position) -> impl Iterator<Item = [[usize; 2]; 2]> {
-    let variant = position.variant();
-    squares().flat_map(move |one| {
-        let later =
-            Square::all_in(variant.neighbours(one.mask())).filter(move |other| *other > one);
-        later.map(move |other| [place(one), place(other)])
-    })
+pub fn progress_style() -> ProgressStyle {
+    ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left")
+        .expect("the template is sound")
 }

@@ -1,24 +1,38 @@
 //! A ranking as a table: a section for each outcome, and a row for each value.
 
-use std::io::{self, Write};
+use std::{
+    cmp::Reverse,
+    io::{self, Write},
+};
 
-use malom_db::{Outcome, RankedTurn, Ranking};
+use malom_db::{Evaluation, Outcome, RankedTurn, Ranking, tables::OutcomeCounts};
+use malom_study::{analysis::Analysis, judge::by_name};
 
 use super::{FAINT, style_of};
-use crate::judge::by_name;
 
 const WIDTH: usize = 80;
 
-pub fn write(out: &mut impl Write, ranking: &Ranking) -> io::Result<()> {
-    let mut turns = ranking.turns().to_vec();
-    // Turns into missing sectors come in no order.
+pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+    let mut turns = Vec::from_iter(analysis.ranking.iter().flat_map(Ranking::turns).copied());
+    // Turns into missing sectors come in no order, and nor do draws of one value.
     turns.sort_by_key(|ranked| ranked.value.missing());
-    let label = |ranked: &RankedTurn| match ranked.value.missing() {
-        Some(sector) => format!("needs {}", sector.file_name()),
-        None => format!("{}{}", ranked.value, if ranked.best { " (best)" } else { "" }),
+    for equals in turns.chunk_by_mut(|one, next| (one.value, one.best) == (next.value, next.best)) {
+        let share =
+            |it: OutcomeCounts| (Reverse((it.losses << 20) / it.total().max(1)), it.total());
+        equals.sort_by_key(|ranked| analysis.replies(ranked.turn).map(share));
+    }
+    let label = |ranked: &RankedTurn<Evaluation>| {
+        if let Some(sector) = ranked.value.missing() {
+            return format!("needs {}", sector.file_name());
+        }
+        let replies = analysis.replies(ranked.turn);
+        let trap = replies
+            .map_or(String::new(), |it| format!(", {} of {} replies lose", it.losses, it.total()));
+        format!("{}{trap}{}", ranked.value, if ranked.best { " (best)" } else { "" })
     };
     let indent = 4 + turns.iter().map(|ranked| label(ranked).len()).max().unwrap_or(0);
-    let outcome = |ranked: &RankedTurn| ranked.value.known().map(|value| value.outcome());
+    let outcome =
+        |ranked: &RankedTurn<Evaluation>| ranked.value.known().map(|value| value.outcome());
 
     for section in turns.chunk_by(|one, next| outcome(one) == outcome(next)) {
         let title = match outcome(&section[0]) {
@@ -29,7 +43,7 @@ pub fn write(out: &mut impl Write, ranking: &Ranking) -> io::Result<()> {
         };
         let style = outcome(&section[0]).map_or(FAINT, style_of);
         writeln!(out, "\n{style}{title} ({}){style:#}", section.len())?;
-        for row in section.chunk_by(|one, next| (one.value, one.best) == (next.value, next.best)) {
+        for row in section.chunk_by(|one, next| label(one) == label(next)) {
             let style = if row[0].best { style.bold() } else { anstyle::Style::new() };
             let names = by_name(row.iter().map(|ranked| ranked.turn));
             let lines = wrapped(names.iter().map(ToString::to_string), WIDTH - indent);

@@ -28,7 +28,8 @@ fn it_names_what_is_missing() {
     let done = run(&["info", "--db", path, "--no-counts"], "");
     assert_eq!(done.says("std_4_3_0_0     some\n").says("1 more:\n  std_3_4_0_0.sec2\n").status, 0);
     let asked = run(&["info", "--db", path, "--json", "4v4"], "");
-    let missing = json!({"sectors": [], "missing": ["std_3_4_0_0.sec2", "std_4_4_0_0.sec2"]});
+    let missing = json!({"sectors": [], "missing": ["std_3_4_0_0.sec2", "std_4_4_0_0.sec2"],
+        "whole_game": {"variant": "std", "sectors": 498, "covered": 2}});
     assert_eq!((asked.status, &asked.objects()[0]), (1, &missing));
     run(&["info", "std_0_0_9_9"], "").says("317 more:").says("which --json lists");
 }

@@ -25,22 +25,22 @@ fn probe_within_limits(folder: &Folder, input: String) -> Run {
 /// The files are sparse, and as large as the real ones.
 #[test]
 fn as_many_sectors_as_the_standard_game_has_are_all_answered() {
-    let counts =
-        (0..10_000).map(|digits: u16| [1, 10, 100, 1000].map(|unit| (digits / unit % 10) as u8));
-    let sectors =
-        counts.filter_map(|[w, b, wf, bf]| Sector::new(Variant::Standard, [w, b], [wf, bf]).ok());
-    let rows: Vec<_> = sectors
-        .filter(|sector| sector.in_hand()[0].abs_diff(sector.in_hand()[1]) <= 1)
-        .take(498)
-        .map(|sector| (sector, 0))
-        .collect();
-    let (folder, mut rng) = (Folder::with_values(&rows), Rng::with_seed(1));
-    let bytes: u64 =
-        rows.iter().map(|row| folder.add(&SectorFile::new(row.0)).metadata().unwrap().len()).sum();
+    let rows = Vec::from_iter(Sector::all(Variant::Standard).into_iter().map(|sector| (sector, 0)));
+    let (folder, mut rng, mut positions, mut bytes) =
+        (Folder::with_values(&rows), Rng::with_seed(1), Vec::new(), 0);
+    for &(sector, _) in &rows {
+        let (position, mut file) = (random_position(sector, &mut rng), SectorFile::new(sector));
+        // The entry has neighbours, as it would outside a hole.
+        let entry = file.index().locate(&position).unwrap().entry;
+        for near in entry.saturating_sub(1)..file.index().entries().min(entry + 2) {
+            file.set(near, 0, 1);
+        }
+        bytes += folder.add(&file).metadata().unwrap().len();
+        positions.push(file.index().position(entry).unwrap());
+    }
     assert!(rows.len() == 498 && bytes > 80_000_000_000);
 
-    let input =
-        rows.iter().chain(&rows).map(|row| format!("{}\n", random_position(row.0, &mut rng)));
+    let input = positions.iter().chain(&positions).map(|position| format!("{position}\n"));
     let done = probe_within_limits(&folder, input.collect());
     assert_eq!((done.status, done.stderr.as_str()), (0, ""));
     assert_eq!(done.objects().iter().filter(|object| object["outcome"] == "draw").count(), 2 * 498);

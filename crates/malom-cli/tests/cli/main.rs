@@ -1,15 +1,24 @@
 //! The `malom` command, run as a script would run it.
 
 mod contest;
+#[cfg(target_os = "linux")]
+mod damage;
 mod export;
 mod generate;
 mod info;
 #[cfg(target_os = "linux")]
 mod limits;
 mod line;
+#[cfg(target_os = "linux")]
+mod manual;
 mod play;
 mod query;
 mod review;
+mod sample;
+mod serve;
+mod solve;
+#[cfg(target_os = "linux")]
+mod transcript;
 mod typed;
 mod verify;
 mod view;
@@ -57,6 +66,10 @@ impl Run {
 fn malom(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_malom"));
     command.args(arguments).env_remove("MALOM_DB");
+    // The tester may have solved the game.
+    for variable in ["XDG_DATA_HOME", "HOME"] {
+        command.env(variable, env!("CARGO_TARGET_TMPDIR"));
+    }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -99,6 +99,6 @@ fn a_random_start_is_a_win_that_takes_some_play() {
 fn it_says_which_sector_its_reply_needs() {
     // Only the mill that ends the game is covered.
     run(&["play", "a7,d7,g4,b2/a4,b6,d6 w"], "b2-d2\nundo\ng4-g7xa4\n")
-        .says("The reply needs std_4_3_0_0.sec2.")
+        .says("The reply needs std_4_3_0_0.sec2 (`malom solve`")
         .says("You have won.");
 }

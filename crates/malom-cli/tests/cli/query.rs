@@ -12,7 +12,9 @@ fn json_follows_the_contract_to_the_letter() {
     let done = run(&["probe", WON, UNCOVERED, "--json", "a7/a7 w"], "");
     let expected = [
         format!(r#"{{"position":"{WON}","outcome":"win","plies":7,"grade":299}}"#),
-        format!(r#"{{"position":"{UNCOVERED}","outcome":null,"missing":["std_5_5_0_0.sec2"]}}"#),
+        format!(
+            r#"{{"position":"{UNCOVERED}","outcome":null,"missing":["std_5_5_0_0.sec2"],"hint":"`malom solve` would cover it"}}"#
+        ),
         r#"{"position":"a7/a7 w","outcome":null,"error":"stones: White and Black overlap on a7"}"#
             .to_owned(),
     ];
@@ -124,7 +126,7 @@ fn every_command_has_examples_and_completions() {
     let help = run(&["--help"], "").stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = Vec::from_iter(listed.map_while(|line| line.split_whitespace().next()));
-    assert_eq!(names.len(), 12);
+    assert_eq!(names.len(), 16);
     let scripts = ["bash", "zsh", "fish", "powershell", "elvish"]
         .map(|shell| run(&["completions", shell], ""));
     for name in names.into_iter().filter(|name| *name != "help") {

@@ -18,7 +18,7 @@ fn mistakes_are_marked_with_the_better_turns() {
     let objects = run(&["review", "--json", "--position", WON], TURNS).objects();
     let blunder = json!({
         "ply": 3, "number": 2, "side": "white", "position": "g7,g1,b2/g4,f2,d2 w 2", "move": "b2-a1",
-        "outcome": "loss", "plies": 2, "grade": -299, "mistake": "blunder", "better": ["g1-a7", "g1-d7"],
+        "outcome": "loss", "plies": 2, "grade": -299, "mistake": "blunder", "better": ["g1-a7", "g1-d7"], "game": 1,
     });
     assert_eq!((done.status, &objects[2]), (0, &blunder));
     let mistakes = Vec::from_iter(objects.iter().map(|object| object["mistake"].as_str()));
@@ -61,12 +61,72 @@ fn every_way_to_write_a_game_gives_the_same_review() {
 fn it_says_where_coverage_begins() {
     let done =
         run(&["review", "--position", "a7,d7,g1/a4,b6,d6,f2 b"], "31... f2-d2 32. g1-g7xd2 a4-a1");
-    done.says("Not covered, for want of std_3_4_0_0.sec2:\n  31...  f2-d2\n");
+    done.says("Not covered, for want of std_3_4_0_0.sec2 (`malom solve` would cover it):\n  31...  f2-d2\n");
     assert_eq!(
         done.says("Coverage begins at 32. g1-g7xd2 (ply 2).").says("  32...  a4-a1").status,
         0
     );
     assert_eq!(run(&["review"], "1. d6 f4 2. d2 b4").says("No turn is covered.").status, 1);
+}
+
+#[test]
+fn the_summary_names_the_turn_that_decided_and_what_was_not_judged() {
+    let done = run(&["review", "--position", WON], TURNS);
+    done.says("Judged 4 of 4 turns.\n")
+        .says("The game was decided by 2. b2-a1. g1-a7, g1-d7 would have held the win.");
+    let done =
+        run(&["review", "--position", "a7,d7,g1/a4,b6,d6,f2 b"], "31... f2-d2 32. g1-g7xd2 a4-a1");
+    done.says("Not judged: 31... f2-d2 (ply 1).").says("A grade ranks draws");
+}
+
+#[test]
+fn a_file_of_games_is_summed_up_by_player_and_a_bad_game_stops_no_other() {
+    let game = |white: &str, turns: &str| {
+        format!("[White \"{white}\"]\n[Black \"Bo\"]\n[FEN \"{WON}\"]\n\n{turns}\n\n")
+    };
+    let file = [
+        game("Al\u{1b}[2J", TURNS),
+        game("Cy", "f6-a7 zz"),
+        game("Cy", "f6-f2"),
+        game("Al\u{1b}[2J", "f6-g1"),
+    ]
+    .concat();
+    let done = run(&["review", "--summary"], file.clone());
+    done.fails_with(2, "game 2: line 11: \"zz\"").fails_with(2, "game 3: line 17: ");
+    let row = done.stdout.lines().find(|line| line.starts_with("Al\\u{1b}[2J")).unwrap();
+    assert_eq!(Vec::from_iter(row.split_whitespace().skip(1)), ["2", "3", "3", "1", "2"]);
+    assert!(!done.stdout.contains('\u{1b}'));
+
+    let numbers = Vec::from_iter(
+        run(&["review", "--json"], file.clone()).objects().iter().map(|it| it["game"].clone()),
+    );
+    assert_eq!(numbers, [1, 1, 1, 1, 4]);
+    let summary = &run(&["review", "--json", "--summary"], file).objects()[0];
+    assert_eq!((&summary["deciding_ply"], &summary["white"]["blunders"]), (&json!(3), &json!(1)));
+}
+
+#[test]
+fn all_that_it_prints_can_be_read_back() {
+    let game = format!("[Site \"D:\\\\a \\\"b\\\"\"]\n[FEN \"{WON}\"]\n1. f6-g1 ; slow }} [x]\nb4-g4 (b4-d7) 2. b2-a1 g4-b2xa1 0-1\n").repeat(2);
+    let expected = run(&["review", "--json"], game.clone()).stdout;
+    assert_eq!(expected.lines().count(), 8);
+    for flags in [&["review"][..], &["review", "--json"], &["review", "--pgn"]] {
+        let again = run(&["review", "--json"], run(flags, game.clone()).stdout);
+        assert_eq!((again.stderr.as_str(), &again.stdout), ("", &expected), "{flags:?}");
+    }
+    let annotated = run(&["review", "--pgn"], game);
+    annotated
+        .says("[Site \"D:\\\\a \\\"b\\\"\"]")
+        .says("{slow ) [x]}")
+        .says("(b4-d7)")
+        .says("b2-a1??")
+        .says("0-1");
+    assert_eq!(run(&["review", "--pgn"], annotated.stdout.clone()).stdout, annotated.stdout);
+
+    for flags in [&["line", WON][..], &["line", WON, "--no-board"], &["line", WON, "--json"]] {
+        let objects = run(&["review", "--json"], run(flags, "").stdout.repeat(2)).objects();
+        assert_eq!((objects.len(), &objects[13]["game"]), (14, &json!(2)), "{flags:?}");
+    }
 }
 
 #[test]
@@ -102,15 +162,19 @@ fn a_record_that_is_unclear_is_refused_with_its_line() {
         ("", "it has no turn"),
         ("d6\nf4 a1a4", "line 2: \"a1a4\" is not a turn"),
         ("d6 d4", "\"d4\" is not a turn"),
-        ("1. 5 11", "\"5\" stands where a turn"),
+        ("1. d6 2 3 f4", "the number \"3\" stands where a turn"),
+        ("1. 5 25", "points from 1 to 24"),
+        (
+            "1. d2 d6\n2. f4\n3. a1",
+            "line 3: the number 3. stands before a1, which is Black's turn 2",
+        ),
         ("d6\n{never\nclosed", "line 2: the { is never closed"),
         ("d6 (f4 (a1)", "the ( is never closed"),
         ("[Event \"x\nd6]", "has no closing ]"),
-        ("d6 1-0\n1. f4", "line 2: \"1.\" follows the result"),
-        ("d6\n[Event \"next\"]", "line 2: the tag \"[Event\" comes too late"),
+        ("d6\n[Event \"next\"]", "game 2: it has no turn"),
         ("[FEN \"a7/a7 w\"] d6", "line 1: stones: "),
         ("[FEN \"+9/+9 w\"]\n+9/+9 b\nd6", "line 2: line 1 has given another start"),
-        ("[Variant \"Morabaraba\"] d6", "choose them with --variant"),
+        ("[Variant \"Morabaraba\"] d6", "choose a variant; see --variant"),
     ] {
         run(&["review"], text).fails_with(2, cause);
     }
@@ -118,7 +182,10 @@ fn a_record_that_is_unclear_is_refused_with_its_line() {
     run(&["review"], "[Variant \"Lasker Morris\"] d6 a1 d6-d7").says("lask_");
     run(&["review", "--variant", "std"], "[Variant \"Lasker Morris\"] d6")
         .fails_with(2, "is not the std");
-    run(&["review", "--position", WON], "+9/+9 w\nd6").fails_with(2, "not at --position");
+    run(&["review", "--position", WON], "+9/+9 w\nd6")
+        .fails_with(2, "not at the position that was given; see --position");
+    run(&["review"], format!("d6 {}", "(".repeat(100_000)))
+        .fails_with(2, "nested more than 64 deep");
     run(&["review"], "d6{}".repeat(300_000)).fails_with(2, "at most 1048576 bytes");
     run(&["review"], "d6{}".repeat(250_000)).fails_with(2, "(ply 2)");
     run(&["review", "no-such-game.pgn"], "").fails_with(2, "no-such-game.pgn: ");

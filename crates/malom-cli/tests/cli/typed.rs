@@ -1,6 +1,6 @@
 //! Positions as people type and save them.
 
-use malom_testkit::reference;
+use malom_testkit::{Folder, reference};
 use serde_json::Value;
 
 use crate::{UNCOVERED, WON, run};
@@ -31,7 +31,7 @@ fn a_bad_line_does_not_disturb_the_next() {
     let padded = |length: usize| format!("{WON}{}", " ".repeat(length - WON.len())).into_bytes();
     for (line, cause) in [
         (padded(4097), "longer than 4096"),
-        ([padded(300_000), b"junk".to_vec()].concat(), "longer than 4096"),
+        ([padded(300_000), b"junk".to_vec()].concat(), "longer than 65536"),
         (b"a7,\xff\0/a4 w".to_vec(), "White's stones"),
     ] {
         let input = [line, b"\r\n".to_vec(), padded(4096)].concat();
@@ -90,17 +90,99 @@ fn what_is_ambiguous_is_named_with_its_line() {
         (format!("1,std,{WON}"), "the row has 7 cells, but its header has 3; put quotes around"),
         ("1".to_owned(), "the row has 1 cells"),
         (format!("1,chess,\"{WON}\""), "variant: \"chess\""),
-        ("1,\"std,a7".to_owned(), "the row has 2 cells"),
         ("1,std,\"f6,g7,b2/b4,f2,d2\"".to_owned(), "side to move"),
-        (format!("1,std,\"{WON}\"{}", ",".repeat(5000)), "longer than 4096"),
+        (format!("1,std,\"{WON}\"{}", ",".repeat(70_000)), "longer than 65536"),
     ] {
         let objects = answers(format!("id,variant,position\n\n{line}\n2,std,\"{WON}\""));
         assert!(objects[0]["error"].as_str().unwrap().contains(cause), "{}", objects[0]["error"]);
         assert_eq!((&objects[0]["line"], &objects[1]["plies"]), (&3.into(), &7.into()));
     }
-    run(&["probe"], format!("My endings\n{WON}")).fails_with(2, "line 1: ").says("White wins");
+    run(&["probe"], format!("My endings\n{WON}"))
+        .fails_with(0, "line 1: \"My endings\" is taken as a title");
+    run(&["probe"], format!("{WON}\nMy endings")).fails_with(2, "line 2: ").says("White wins");
+    run(&["probe"], "My endings").fails_with(2, "line 1: ");
+    run(&["probe"], format!("id,position\n1,\"{WON}\n2,{WON}"))
+        .fails_with(2, "line 2: a quote is never closed");
+    run(&["probe"], format!("\"{WON}\",\"{WON}\"")).fails_with(2, "several positions");
     let unmarked = Vec::from_iter(WON.encode_utf16().flat_map(u16::to_le_bytes));
     run(&["probe"], unmarked).fails_with(2, "save it with a byte order mark");
+}
+
+#[test]
+fn lists_are_read_in_the_forms_that_people_have() {
+    let fen = "********/*O*@@O@*/*O****** w m s 3 0 3 0";
+    for list in [
+        format!("#;position\n#1;{WON}\n# a remark, 1/2\n#2;{WON}"),
+        format!("1. {WON}\n12) {WON}"),
+        format!("#1 {WON}\n# {WON}\n#2: {WON}"),
+        format!("Endings, part two\nFrom a book:\n{WON}\n{WON}"),
+        format!("note,position\n\"one\n\n# two\",\"{WON}\"\n,\"{WON}\""),
+        format!("\"{WON}\",win,\"one\ntwo\"\n7\t{WON}"),
+        format!("Nr;Stellung\n1;{WON}\n2;{WON}"),
+        run(&["moves", "--json", WON, WON], "").stdout,
+        run(&["probe", "--no-board", WON, WON], "").stdout,
+        run(&["probe", "--csv", WON, WON], "").stdout,
+        format!("{fen} 0 4 31\n{fen} 0 0 4 31"),
+        format!("position fen {fen} 0 0 -1 -1 -1 -1 0 0 1 ids:nodes\nFEN: {fen} 0 4 31"),
+        format!("f6,g7,b2/b4,f2,d1 b moves d1-d2\n{fen} 0 4 31 f6-g1 b4-a1 g1-f6 a1-b4"),
+    ] {
+        let plies =
+            Vec::from_iter(answers(list.clone()).iter().map(|object| object["plies"].clone()));
+        assert_eq!(plies, [7, 7], "{list}");
+    }
+}
+
+#[test]
+fn turns_give_a_position_wherever_one_is_taken() {
+    run(&["probe", "--moves", "1. d2 d6 2. f4"], "").says("f4,d2+7/d6+8 b: not covered");
+    run(&["probe", "position startpos moves a7 a1 d7 d1 g7"], "").says("a7,d7,g7+6/d1,a1+7 wx");
+    run(&["moves", WON, "--moves", "f6-a7"], "").says("White wins in 6 plies");
+    run(&["line", WON, "--moves", "f6-a7"], "").says("White wins in 6 plies");
+    run(&["play", WON, "--moves", "f6-a7"], "").says("You play Black");
+    run(&["probe", "--moves", "d2 d2"], "").fails_with(2, "ply 2: d2 is illegal");
+}
+
+#[test]
+fn a_table_comes_out_with_its_own_columns_and_stays_text() {
+    let folder = Folder::empty();
+    let table = format!("outcome;position;note\n-5;{WON};\"=1+1\nx\"\n;+9/+9 w;\n;a7/a7 w;@a\n");
+    let done =
+        run(&["probe", "--csv", "--key", folder.write("list.csv", table).to_str().unwrap()], "");
+    let key = format!("k{:015x}", malom_testkit::position(WON).canonical_key());
+    done.says("outcome;position;note;malom_outcome;plies;grade;key;error\n");
+    done.says(&format!("-5;{WON};\"'=1+1\nx\";win;7;299;{key};\n"))
+        .says(";'+9/+9 w;;;;;k")
+        .says(";'@a;;;;;stones: ");
+    assert_eq!((done.status, answers(done.stdout).len()), (2, 3));
+    run(&["probe", "lost.csv"], "").fails_with(2, "there is no such file");
+    run(&["moves", "--csv", WON], "").says(",f6-a7:win ");
+}
+
+#[test]
+#[ignore = "needs the reference material in MALOM_REFERENCE"]
+fn every_case_of_the_reference_inputs_is_read_rightly() {
+    let cases = reference::rows("inputs/cases.tsv");
+    assert_eq!(cases.len(), 26);
+    for case in cases {
+        let input = std::fs::read(reference::path("inputs").join(&case["file"])).unwrap();
+        let done = run(&[&case["command"], "--json"], input);
+        if let Some(words) = case["right"].strip_prefix("says: ") {
+            done.fails_with(2, words);
+            continue;
+        }
+        let reading = |object: &Value| match &case["command"] {
+            "review" => object["move"].as_str().unwrap().to_owned(),
+            _ => format!("{}{}", object["outcome"].as_str().unwrap(), object["plies"]),
+        };
+        let read = Vec::from_iter(done.objects().iter().map(reading)).join(" ");
+        assert_eq!(
+            (read.as_str(), done.status < 2),
+            (&case["right"], true),
+            "{}: {}",
+            &case["file"],
+            done.stderr
+        );
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_board_shows_the_stones_the_lines_and_the_hands() {
 1  ·───────────B───────────·
    a   b   c   d   e   f   g
 
-a7,e4+9/d1,f6+10 b: not covered: needs mora_2_2_10_9.sec2
+a7,e4+9/d1,f6+10 b: not covered: needs mora_2_2_10_9.sec2 (`malom solve --variant mora` would cover it)
 ";
     assert_eq!(run(&["probe", "--variant", "mora", "a7,e4+9/f6,d1+10 b"], "").stdout, expected);
     assert!(!run(&["probe", WON], "").says("B───────B").stdout.contains(['╲', '╱']));

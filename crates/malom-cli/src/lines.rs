@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use malom_db::Position;
+use malom_study::list::MOST_BYTES;
 
-/// One byte more than a position may have, so that a longer line is still seen to be too long.
-const KEPT_BYTES: usize = Position::MAX_TEXT_LEN + 1;
+/// One byte more than a line may have, so that a longer line is still seen to be too long.
+const KEPT_BYTES: usize = MOST_BYTES + 1;
 
 pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
@@ -17,11 +17,24 @@ pub struct Lines<'a> {
     after_carriage_return: bool,
 }
 
+/// A signal may break into a read, which is then simply made again.
+fn fill(source: &mut impl BufRead) -> io::Result<&[u8]> {
+    loop {
+        match source.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+            // At the end of a terminal's input, asking again would wait for more.
+            Ok([]) => return Ok(&[]),
+            Ok(_) => return source.fill_buf(),
+        }
+    }
+}
+
 impl<'a> Lines<'a> {
     /// The text is UTF-8, unless a byte order mark says UTF-16.
     pub fn new(mut source: impl BufRead + 'a) -> io::Result<Lines<'a>> {
         // The decoder waits for three bytes, which a shorter first line on a pipe would not send.
-        let source: Box<dyn Read> = match source.fill_buf()? {
+        let source: Box<dyn Read> = match fill(&mut source)? {
             [0xef | 0xfe | 0xff, ..] => Box::new(DecodeReaderBytesBuilder::new().build(source)),
             [] => Box::new(io::empty()),
             _ => Box::new(source),
@@ -41,7 +54,7 @@ impl<'a> Lines<'a> {
             if self.reader.buffer().is_empty() {
                 before_waiting()?;
             }
-            let chunk = self.reader.fill_buf()?;
+            let chunk = fill(&mut self.reader)?;
             if chunk.is_empty() {
                 if self.line.is_empty() {
                     return Ok(None);
@@ -68,4 +81,24 @@ impl<'a> Lines<'a> {
         self.number += 1;
         Ok(Some((self.number, &self.line)))
     }
+}
+
+#[cfg(test)]
+#[test]
+fn an_interrupted_read_is_made_again() {
+    struct Restless<'a>(&'a [u8], bool);
+    impl Read for Restless<'_> {
+        fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+            self.1 = !self.1;
+            if self.1 {
+                Err(io::ErrorKind::Interrupted.into())
+            } else {
+                self.0.read(&mut into[..1])
+            }
+        }
+    }
+    let mut lines = Lines::new(BufReader::new(Restless(b"ab\nc", false))).unwrap();
+    assert_eq!(lines.next(|| Ok(())).unwrap(), Some((1, &b"ab"[..])));
+    assert_eq!(lines.next(|| Ok(())).unwrap(), Some((2, &b"c"[..])));
+    assert_eq!(lines.next(|| Ok(())).unwrap(), None);
 }

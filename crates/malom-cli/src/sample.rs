@@ -1,0 +1,84 @@
+//! `malom sample`: labelled positions from all over the game.
+
+use std::ops::RangeInclusive;
+
+use clap::Args;
+use malom_db::{Answer, Outcome, Sector};
+use malom_study::{sample::Sample, text};
+
+use crate::{
+    args::{DbFlag, PlaceFlags},
+    status::{Failure, Status, complain, not_covered},
+    view::rows::{RowFlags, RowWriter},
+};
+
+const HELP: &str = "\
+It draws evenly from all that is covered, and never two forms of one position. The label is that of
+the side to move. The exit status is 1 if what was asked for is not covered.
+
+Examples:
+  malom sample 1000 --balanced --key > positions.csv
+  malom sample 10 --phase moving --outcome win --to-removal 30- --format jsonl";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct SampleArgs {
+    /// How many positions
+    count: usize,
+
+    /// The same seed gives the same sample
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    place: PlaceFlags,
+
+    /// Only these outcomes, such as win or win,loss
+    #[arg(long = "outcome", value_name = "OUTCOME", value_delimiter = ',', value_parser = text::outcome)]
+    outcomes: Vec<Outcome>,
+
+    /// Only wins and losses so many plies from a placement or removal, such as 7, 5-9 or 20-
+    #[arg(long, value_name = "PLIES", value_parser = text::range)]
+    to_removal: Option<RangeInclusive<u32>>,
+
+    /// As many wins as draws and losses
+    #[arg(long)]
+    balanced: bool,
+
+    #[command(flatten)]
+    source: DbFlag,
+
+    #[command(flatten)]
+    rows: RowFlags,
+}
+
+pub fn run(arguments: &SampleArgs, status: &mut Status) -> Result<(), Failure> {
+    let (database, mut filter) = (arguments.source.open()?, arguments.place.filter()?);
+    (filter.outcomes, filter.balanced) = (arguments.outcomes.clone(), arguments.balanced);
+    filter.distance = arguments.to_removal.clone();
+    let sample = match Sample::new(&database, &filter, arguments.seed)? {
+        Answer::Known(sample) => sample,
+        Answer::NotCovered(sector) => return not_covered(sector, status),
+    };
+    let all = Sector::all(filter.variant);
+    let covered = all.iter().filter(|&&sector| database.covers(sector)).count();
+    if filter.sectors.is_empty() && covered < all.len() {
+        complain(format_args!(
+            "the sample is from {covered} of the game's {} sectors; the others are not covered",
+            all.len()
+        ));
+    }
+
+    let mut rows = RowWriter::start(&database, &arguments.rows, filter.distance.is_some())?;
+    for drawn in sample.take(arguments.count) {
+        let (position, value) = drawn?;
+        rows.write(&position, value)?;
+    }
+    let written = rows.finish()?;
+    if written < arguments.count {
+        let why =
+            if filter.balanced { "one of the outcomes has no more" } else { "there are no more" };
+        complain(format_args!("only {written} were found: {why}, or they are too rare"));
+    }
+    Ok(())
+}

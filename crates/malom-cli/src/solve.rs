@@ -1,0 +1,127 @@
+//! `malom solve`.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use clap::Args;
+use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
+use malom_db::Variant;
+use malom_gen::{Room, Solver, SolverOptions, SolverProgress, data_folder};
+use malom_study::words::counted;
+
+use crate::{
+    args::sector,
+    status::{Failure, report},
+};
+
+const HELP: &str = "\
+It writes tables, which say for every position whether it is won, drawn or lost. After an
+interruption, the same command carries on. RAYON_NUM_THREADS limits the cores used.
+
+Examples:
+  malom solve
+  malom solve --variant mora
+  malom solve --out tables 6v6";
+
+#[derive(Args)]
+#[command(after_help = HELP)]
+pub struct SolveArgs {
+    /// Only these sectors, such as 6v6 or std_5_6_1_0, and all that they lead to
+    #[arg(value_name = "SECTOR")]
+    sectors: Vec<String>,
+
+    /// The folder to write to [default: the per-user data folder, which the other commands read]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// The game: std (Nine Men's Morris, the default), lask (Lasker Morris) or mora (Morabaraba)
+    #[arg(long)]
+    variant: Option<Variant>,
+
+    /// Leave out the distances to the next removal, without which a won game cannot be finished
+    #[arg(long)]
+    no_distances: bool,
+
+    /// Only say what it would take
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Do without AVX2. It is slower, and writes the same bytes
+    #[arg(long)]
+    portable: bool,
+}
+
+pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
+    let Some(folder) = arguments.out.clone().or_else(data_folder) else {
+        return Err("--out: this user has no data folder, so name a folder".into());
+    };
+    let mut options = SolverOptions::default();
+    (options.distances, options.portable) = (!arguments.no_distances, arguments.portable);
+    let names = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
+    let solver = match &names.collect::<Result<Vec<_>, _>>()?[..] {
+        [] => Solver::whole_game(&folder, arguments.variant.unwrap_or_default(), options)?,
+        sectors => Solver::new(&folder, sectors, options)?,
+    };
+
+    let say = |line: String| report(&line, arguments.dry_run);
+    for damage in solver.damage() {
+        say(format!("to make again: {damage}"))?;
+    }
+    let (tables, needs) =
+        (counted(solver.sectors().len() as u64, "table", "tables"), solver.needs());
+    if solver.sectors().is_empty() {
+        say(format!("nothing to do: {} has them all", folder.display()))?;
+    } else {
+        say(format!("to solve: {tables}, in {}", folder.display()))?;
+        let [memory, scratch, disk] = [needs.memory, needs.scratch, needs.tables].map(DecimalBytes);
+        say(format!(
+            "needs {memory} of memory, {scratch} of scratch disk, and about {disk} for the tables"
+        ))?;
+        solver.check_room(Room::available(&folder)?)?;
+    }
+    if arguments.dry_run {
+        return Ok(());
+    }
+
+    let meter = Meter::new();
+    let result = solver.run(&false.into(), |progress| meter.show(progress));
+    meter.bar.finish_and_clear();
+    result?;
+    if !solver.sectors().is_empty() {
+        say(format!("wrote {tables} in {}", HumanDuration(meter.bar.elapsed())))?;
+    }
+    Ok(())
+}
+
+/// A bar on a terminal, and otherwise a line for each tenth of a long run.
+struct Meter {
+    bar: ProgressBar,
+    tenths_told: AtomicU64,
+}
+
+impl Meter {
+    const STEPS: u64 = 1000;
+
+    fn new() -> Meter {
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%{msg}");
+        let bar = ProgressBar::new(Meter::STEPS).with_style(style.expect("the template is sound"));
+        Meter { bar, tenths_told: 0.into() }
+    }
+
+    fn show(&self, progress: SolverProgress) {
+        let left = progress
+            .time_left
+            .map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)));
+        let tenths = (progress.share * 10.0) as u64;
+        let is_new = self.tenths_told.fetch_max(tenths, Relaxed) < tenths;
+        if is_new && tenths < 10 && self.bar.elapsed().as_secs() >= 2 && !io::stderr().is_terminal()
+        {
+            let _ = writeln!(io::stderr(), "{}%{left}", 10 * tenths);
+        }
+        self.bar.set_message(left);
+        self.bar.set_position((progress.share * Meter::STEPS as f64) as u64);
+    }
+}

@@ -1,0 +1,116 @@
+// Answers a call in rounds. Each round tries it on the bytes at hand. If one is lacking, a rehearsal
+// guesses at what else it will need, and all that is fetched together.
+
+import { unwrap } from "./engine.js";
+import { Failure } from "./failure.js";
+import { engine, startAfresh } from "./opening.js";
+import { distrust, download, heldPiece, pieceAround, recall, trim } from "./pieces.js";
+
+/** @import { Engine, Reader } from "./engine.js" */
+/** @import { Piece } from "./storage.js" */
+
+const MOST_TEXT_BYTES = 1 << 20;
+/** For one round. A search for a puzzle would go on wanting more, and needs few. */
+const MOST_PIECES = { puzzle: 48, other: 600 };
+/** While an index is lacking, every guess lacks that one piece, so the misses are bounded too. */
+const MOST_MISSES_A_PIECE = 50;
+/** The distances and traps of a view can take megabytes. Then the visitor must ask for them. */
+const MOST_PIECES_IN_FULL = 150;
+/** Guessing further saves rounds and wastes bytes, so only a call that drags on does it. */
+const GUESSES_BY_ROUND = [1, 2, 4, 16, 64, 256];
+
+let underWay = 0;
+
+/** @param {Piece} piece */
+function placeOf({ table, offset }) {
+  return `${table.name} ${offset}`;
+}
+
+/**
+ * @param {Map<string, Piece>} wanted It gets those that are lacking.
+ * @param {number} most
+ * @returns {Reader}
+ */
+function reader(wanted, most) {
+  let missesLeft = most * MOST_MISSES_A_PIECE;
+  return (table, offset, length) => {
+    const piece = pieceAround(table, offset, length);
+    const start = offset - piece.offset;
+    const bytes = heldPiece(piece)?.subarray(start, start + length);
+    if (bytes) return bytes;
+    wanted.set(placeOf(piece), piece);
+    return wanted.size < most && --missesLeft > 0 ? "later" : "never";
+  };
+}
+
+/**
+ * @param {Engine} engine
+ * @param {string[]} asked The call's name, query and text.
+ * @returns {Promise<unknown>}
+ */
+async function inRounds(engine, asked) {
+  const [name, query] = asked;
+  const most = name === "puzzle" ? MOST_PIECES.puzzle : MOST_PIECES.other;
+  const mayBeBrief = name === "view" && !new URLSearchParams(query).has("brief");
+  /** @type {Map<string, unknown>} A piece that was only a guess may fail and do no harm. */
+  const failures = new Map();
+  for (let round = 0, fetched = 0; ;) {
+    /** @type {Map<string, Piece>} */
+    const wanted = new Map();
+    const result = engine.run("answer", asked, reader(wanted, 1));
+    const [needed] = wanted.keys();
+    if (!needed) return unwrap(result);
+    if (failures.has(needed)) throw failures.get(needed);
+
+    const guesses = GUESSES_BY_ROUND[Math.min(round, GUESSES_BY_ROUND.length - 1)];
+    engine.run("rehearse", asked, reader(wanted, most), guesses);
+    const pieces = [...wanted.values()].filter((piece) => !failures.has(placeOf(piece)));
+    // What storage has makes the guesses better, so the host is asked only when it has no more.
+    if (await recall(pieces)) continue;
+    fetched += pieces.length;
+    if (mayBeBrief && fetched > MOST_PIECES_IN_FULL) {
+      return inRounds(engine, asked.with(1, `${query}&brief=true`));
+    }
+    await download(pieces, (piece, error) => failures.set(placeOf(piece), error));
+    round++;
+  }
+}
+
+/**
+ * A table that fails may have been replaced on the host, or damaged in storage. So it gets one more
+ * try, with the host's list of today and none of its old bytes.
+ * @param {string[]} asked
+ */
+async function withSecondTry(asked) {
+  for (let isLast = false; ; isLast = true) {
+    const current = await engine();
+    try {
+      return await inRounds(current, asked);
+    } catch (error) {
+      const table = current.tables.find((it) => error instanceof Failure && it.name === error.file);
+      if (table) await distrust(table);
+      if (!table || isLast) throw error;
+      startAfresh();
+    }
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} query
+ * @param {Blob | string} record
+ */
+export async function call(name, query, record) {
+  const file = new Blob([record]);
+  if (file.size > MOST_TEXT_BYTES) {
+    throw new Failure("refusal", `record: it has more than ${MOST_TEXT_BYTES} bytes; split it`);
+  }
+  // Unlike Blob.text, this knows UTF-16 by its mark.
+  const text = file.size > 0 ? new FileReaderSync().readAsText(file) : "";
+  underWay++;
+  try {
+    return await withSecondTry([name, query, text]);
+  } finally {
+    if (--underWay === 0) trim();
+  }
+}
