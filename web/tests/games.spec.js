@@ -1,0 +1,40 @@
+import { expect, test } from "./explorer.js";
+import { malom } from "./servers.js";
+
+test("another game has its own board, rules and values", async ({ explorer, page, serve }) => {
+  const folder = test.info().outputPath("tables");
+  malom(["solve", "--out", folder, "mora_3_3_0_0"]);
+  const server = await serve(folder);
+  try {
+    await explorer.open({ moves: "d2" }, server.url);
+    const lines = async () => (await page.locator("path.grid").getAttribute("d")).match(/M/g);
+    expect(await lines()).toHaveLength(32);
+    await page.getByLabel("Rules").selectOption({ label: "Morabaraba" });
+    await expect(explorer.position).toHaveValue("+12/+12 w");
+    expect(await lines()).toHaveLength(40);
+    await expect(page.locator("#coverage")).toContainText("run malom solve --variant mora");
+
+    await explorer.position.fill("a7,b6,g1/a4,d2,f6 w");
+    await explorer.press("Load");
+    await expect(explorer.headline).toHaveText("White wins in 1 ply");
+    await explorer.photograph("morabaraba");
+    await explorer.play("g1-c5xa4");
+    await expect(explorer.headline).toContainText("White has won");
+    await page.reload();
+    await expect(page.getByLabel("Rules")).toHaveValue("mora");
+  } finally {
+    await server.stop();
+  }
+});
+
+test("a record is read by the rules that are chosen", async ({ explorer, page }) => {
+  await explorer.open({ mode: "review" });
+  await page.getByLabel("Rules").selectOption({ label: "Lasker Morris" });
+  await expect(explorer.position).toHaveValue("+10/+10 w");
+  await page.getByLabel("Record", { exact: true }).fill("d6 a1 d6-d7");
+  await explorer.press(page.locator("#review-text"));
+  await explorer.press(explorer.line.getByRole("button", { name: "d6-d7" }));
+  await expect(explorer.position).toHaveValue("d7+9/a1+9 b 1");
+  for (let step = 0; step < 3; step++) await page.goBack();
+  await expect(page.getByLabel("Rules")).toHaveValue("std");
+});

@@ -1,0 +1,91 @@
+import { expect, test } from "./explorer.js";
+
+const TURNS = "1. d2 d6 2. f4 b4 3. f2 f6 4. b6 b2 5. d1 d3 6. g4 e4 7. g1 a1 8. g7xe4 e4 9. c4 e3";
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+async function reviewText(explorer, text) {
+  await explorer.open({ mode: "review" });
+  await explorer.page.getByLabel("Record", { exact: true }).fill(text);
+  await explorer.press("Review it");
+}
+
+test("a game shows its outcomes and mistakes, and what would have held", async ({
+  explorer,
+  page,
+}) => {
+  await reviewText(explorer, `[White "A"]\n[Black "B"]\n${TURNS}`);
+  const standings = await page
+    .locator("#chart .ply")
+    .evaluateAll((all) => all.map((it) => it.dataset.standing[0]));
+  expect(standings.join("")).toBe("dddddddddbbbbbbbbbw");
+  await expect(page.locator("#summary")).toContainText("The game was decided by 9... e3");
+  await expect(explorer.line.locator(".mistake")).toHaveText(["5. d1??", "e3??"]);
+
+  const mistakes = page.getByRole("list", { name: "Mistakes" });
+  await explorer.press(mistakes.getByRole("button", { name: "5. d1??" }));
+  await expect(explorer.headline).toHaveText("Black wins");
+  await explorer.photograph("review");
+  await explorer.press(mistakes.getByRole("button", { name: "d7", exact: true }));
+  await expect(explorer.headline).toContainText("Black wins");
+  await expect(explorer.line).toContainText("e3?? (9… d7 )");
+  await explorer.press(page.getByTitle("1... d6: Draw"));
+  await expect(explorer.position).toHaveValue("d2+8/d6+8 w");
+
+  await page.reload();
+  await expect(page.locator("#players")).toHaveText("A against B");
+  expect(await explorer.saved("Save the annotated game")).toMatch(/^\[White "A"\][^]*5\. d1\?\?/);
+});
+
+test("names and comments stay text", async ({ explorer, page }) => {
+  await explorer.open({ mode: "review" });
+  await explorer.paste(`<img src=x> evening\n[White "${MARKUP}"]\n1. d2 {${MARKUP}} d6`);
+  await explorer.press("Forward");
+  for (const id of ["players", "comment", "notes"]) {
+    await expect(page.locator(`#${id}`)).toContainText("<img src=x");
+  }
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("a dropped file of several games, one of them bad", async ({ explorer, page }) => {
+  await explorer.open();
+  const text = `[White "A"]\n1. d2 d6 *\n\n[White "B"]\n1. a1 a4 2. a1 *\n`;
+  const dataTransfer = await page.evaluateHandle((it) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([it], "games.pgn"));
+    return transfer;
+  }, text);
+  await page.locator("#board").dispatchEvent("drop", { dataTransfer });
+  await expect(explorer.line).toHaveText("1. d2 d6");
+  await page
+    .getByRole("combobox", { name: "Game" })
+    .selectOption({ label: "2 of 2. B against ? (has an error)" });
+  await expect(explorer.line).toHaveText("1. a1 a4");
+  await expect(page.locator("#notes")).toContainText(
+    "line 5: White's turn 2 (ply 3): a1 is illegal",
+  );
+});
+
+test("a chosen file in PlayOK's form, saved as UTF-16", async ({ explorer, page }) => {
+  await explorer.open({ mode: "review" });
+  const buffer = Buffer.from("\ufeff1. 20 5 2. 14 11\r\n", "utf16le");
+  await page
+    .getByLabel("File of games")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer });
+  await expect(explorer.line).toHaveText("1. d2 d6 2. f4 b4");
+});
+
+test("a record that cannot be read, or is too large, says why", async ({ explorer, page }) => {
+  await reviewText(explorer, "1. d2 z9");
+  await expect(explorer.error).toContainText('line 1: "z9" is not a turn');
+  await explorer.press("Close");
+  await page
+    .getByLabel("File of games")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.alloc(3 << 20, " ") });
+  await expect(explorer.error).toContainText("it has more than 1048576 bytes");
+});
+
+test("turns from the board are reviewed too", async ({ explorer, page }) => {
+  await explorer.open({ moves: "d2 d6 f4 b4 f2 f6 a1" });
+  await explorer.press("Review");
+  await expect(page.locator("#mistakes")).toContainText("4. a1?? turns a draw into a loss");
+});
