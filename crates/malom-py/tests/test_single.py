@@ -1,0 +1,120 @@
+"""One position or one game at a time."""
+
+import csv
+import doctest
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import malom
+
+WON = "f6,g7,b2/b4,f2,d2 w"
+ROOT = Path(__file__).parents[3]
+
+
+def test_the_examples_of_the_manual_print_what_it_shows():
+    page = (ROOT / "docs/python.md").read_text().replace("\n```", "\n\n```")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert failed == 0 and tried > 10
+
+
+def test_the_training_example_keeps_its_splits_apart():
+    script = ROOT / "crates/malom-py/examples/training_set.py"
+    printed = subprocess.check_output([sys.executable, script], text=True)
+    assert ", 0 shared" in printed and 20 < int(printed.split()[-1].rstrip("%")) < 90
+
+
+def test_a_position_is_a_value():
+    position = malom.Position(WON + " 4")
+    assert pickle.loads(pickle.dumps(position)) == position == malom.Position(position.fen())
+    assert len({position, malom.Position(WON + " 4"), malom.Position(WON)}) == 2
+    assert (position.black, position.clock, position.in_hand) == (("b4", "f2", "d2"), 4, (0, 0))
+    assert position.key == malom.Position("b4,f2,d2/f6,g7,b2 b").key != position.play("f6-a7").key
+    assert "<svg" in position._repr_svg_() and len(malom.Position(variant="lask").turns()) == 24
+    with pytest.raises(AttributeError):
+        position.clock = 0
+
+    mill = malom.Position("a7,d7,g4/a4,b6,d6 w").play("g4-g7")
+    assert mill.removal_pending and mill.play("xa4").is_over
+    assert malom.Position(mill.fen()) == mill
+
+
+def test_the_three_kinds_of_failure_are_three_exceptions(tables, tmp_path):
+    database = malom.open()
+    with pytest.raises(malom.NotCoveredError, match="std_0_0_9_9 is not covered") as caught:
+        database.probe("+9/+9 w")
+    assert pickle.loads(pickle.dumps(caught.value)).sector == "std_0_0_9_9"
+    assert database.get("+9/+9 w") is None
+    for call in [database.probe, database.moves, database.line, database.review]:
+        with pytest.raises(malom.InputError):
+            call("a7/a7 w")
+
+    folder = shutil.copytree(tables, tmp_path / "copy")
+    (folder / "std_3_4_0_0.wdl").write_bytes(bytes(5000))
+    with pytest.raises(malom.DamagedFileError, match=r"std_3_4_0_0\.wdl"):
+        malom.open(folder).probe("a7,d7,g1/a4,b6,d6,f2 w")
+    with pytest.raises(FileNotFoundError):
+        malom.open(tmp_path / "absent")
+
+
+def test_it_finds_the_folder_as_the_command_does_and_closes(tables, monkeypatch):
+    placing = "a1,d1+1/b4,f6,e3 w"
+    assert malom.solve("std_2_3_1_0", progress=False) == malom.data_folder()
+    with malom.open() as database:
+        assert (database.probe(placing).outcome, database.probe(placing).plies) == ("win", None)
+    with pytest.raises(malom.InputError, match="closed"):
+        database.probe(placing)
+    monkeypatch.setenv("MALOM_DB", str(tables))
+    assert malom.open().folders == [tables]
+
+
+def test_distances_lines_and_puzzles_agree(tables):
+    database = malom.open(tables)
+    puzzles = database.puzzles(5, sectors="3v4", goal="win", length=(5, 15))
+    assert len(puzzles) == 5
+    for puzzle in puzzles:
+        moves = database.moves(puzzle.position, distance=True)
+        assert [move.turn for move in moves if move.outcome == "win"] == [puzzle.answer]
+        assert (
+            moves[0].to_removal
+            == database.probe_distance(puzzle.position).to_removal
+            == puzzle.length
+        )
+        line = database.line(puzzle.position)
+        assert (line.turns[0], line.end, line.positions[-1].is_over) == (
+            puzzle.answer,
+            "game_over",
+            True,
+        )
+
+
+def test_a_review_warns_of_what_it_passes_over():
+    with pytest.warns(UserWarning, match="taken as a title"):
+        [game] = malom.open().review("Club night\nf6-g1 b4-g4 b2-a1", position=WON)
+    assert [turn.mistake for turn in game.turns] == ["slower", None, "blunder"]
+    assert game.deciding_ply == 3 and malom.open().review(game.pgn)[0].turns == game.turns
+
+
+@pytest.mark.reference
+def test_the_golden_values():
+    reference = Path(os.environ["MALOM_REFERENCE"])
+    with (reference / "golden/values.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    assert len(rows) > 10_000
+    for variant in ["std", "lask", "mora"]:
+        database = malom.open(reference / "malom", variant=variant)
+        own = [row for row in rows if row["variant"] == variant]
+        form = "{white}+{white_in_hand}/{black}+{black_in_hand} {side_to_move}"
+        texts = [form.format(**row) for row in own]
+        batch = database.outcomes(malom.to_array(texts, variant))
+        for row, text, code in zip(own, texts, batch, strict=True):
+            value = database.probe(text)
+            assert value.outcome == row["outcome"] == ["draw", "win", "loss"][code]
+            assert value.grade == int(row["absolute_value"])
+            assert value.plies == (None if row["plies"] == "-" else int(row["plies"]))
