@@ -5,8 +5,15 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# The commands must neither read nor write the user's own tables.
+export XDG_DATA_HOME=$scratch/data
+# Nothing is edited or debugged here, so the builds need not pay for either.
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_TEST_DEBUG=false
 
-step() { printf '\n== %s\n' "$*"; }
+# shellcheck disable=SC2034 # Two of the scripts use it.
+cross_packages=(g++-aarch64-linux-gnu g++-mingw-w64-x86-64-win32 qemu-user)
+
+step() { printf '\n== %s  %s\n' "$(date +%T)" "$*"; }
 
 need_packages() {
     dpkg -s "$@" >/dev/null 2>&1 && return
@@ -26,7 +33,27 @@ compile_reader() {
     done
 }
 
+# Puts the oldest Rust that the manifest allows on the PATH. The arguments are a name for this copy of
+# it, and further targets.
+use_oldest_rust() {
+    local oldest toolchain=$PWD/target/rust-for-$1
+    shift
+    oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+    [[ -x $toolchain/bin/cargo ]] ||
+        micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$oldest" "${@/#/rust-std-}"
+    PATH=$toolchain/bin:$PATH
+    rustc --version | grep -F "rustc $oldest"
+}
+
 need_reference() {
     MALOM_REFERENCE=$(realpath -e "${MALOM_REFERENCE:-../shared}")
     export MALOM_REFERENCE
+}
+
+# Makes a repository of the files as they are now, committed or not.
+snapshot_into() {
+    git init -q --bare "$1"
+    local git=(git --git-dir "$1" --work-tree . -c user.name=ci -c user.email=)
+    "${git[@]}" add --all
+    "${git[@]}" commit -q -m snapshot
 }
