@@ -39,11 +39,7 @@ impl DistanceHeader {
         let mut bytes = Head::start(MAGIC, self.sector, self.short);
         bytes.extend(self.wins.to_le_bytes());
         bytes.extend(self.kinds.to_le_bytes());
-        bytes.resize(44, 0);
-        bytes.extend(self.blocks.to_le_bytes());
-        bytes.extend(self.file_length.to_le_bytes());
-        bytes.extend(self.index_checksum.to_le_bytes());
-        Head::seal(bytes)
+        Head::seal(bytes, self.blocks, self.file_length, self.index_checksum)
     }
 
     /// Reads the start of the file called `name`. `head` is shorter only if the file is.
@@ -58,9 +54,9 @@ impl DistanceHeader {
             short: head.number(11, 1) as u8,
             wins: head.number(16, 8),
             kinds: head.number(24, 2) as u16,
-            blocks: head.number(44, 4) as u32,
-            file_length: head.number(48, 8),
-            index_checksum: head.number(56, 4) as u32,
+            blocks: head.blocks,
+            file_length: head.file_length,
+            index_checksum: head.index_checksum,
         };
         (1..=Self::LONGEST_SHORT)
             .contains(&header.short)

@@ -1,4 +1,4 @@
-//! What the headers of both kinds of file have in common: their first 16 bytes and their checksum.
+//! What the headers of both kinds of file have in common: their first 16 bytes and their last 20.
 
 use crate::{Error, ErrorKind, Sector, Variant, foreign};
 
@@ -8,6 +8,9 @@ const VERSION: u16 = 1;
 pub(super) struct Head<'a> {
     bytes: &'a [u8],
     pub(super) sector: Sector,
+    pub(super) blocks: u32,
+    pub(super) file_length: u64,
+    pub(super) index_checksum: u32,
 }
 
 fn number(bytes: &[u8]) -> u64 {
@@ -29,8 +32,16 @@ impl<'a> Head<'a> {
         [magic, &VERSION.to_le_bytes()[..], &game, counts.as_flattened()].concat()
     }
 
-    pub(super) fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
-        bytes.resize(Self::SEALED, 0);
+    pub(super) fn seal(
+        mut bytes: Vec<u8>,
+        blocks: u32,
+        file_length: u64,
+        index_checksum: u32,
+    ) -> Vec<u8> {
+        bytes.resize(44, 0);
+        bytes.extend(blocks.to_le_bytes());
+        bytes.extend(file_length.to_le_bytes());
+        bytes.extend(index_checksum.to_le_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -64,7 +75,13 @@ impl<'a> Head<'a> {
         }
         let variant = Variant::ALL.get(usize::from(bytes[10])).filter(|_| version > 0);
         match variant.map(|it| Sector::new(*it, [bytes[12], bytes[13]], [bytes[14], bytes[15]])) {
-            Some(Ok(sector)) => Ok(Head { bytes, sector }),
+            Some(Ok(sector)) => Ok(Head {
+                bytes,
+                sector,
+                blocks: number(&bytes[44..48]) as u32,
+                file_length: number(&bytes[48..56]),
+                index_checksum: number(&bytes[56..60]) as u32,
+            }),
             _ => Err(impossible(name)),
         }
     }

@@ -59,10 +59,7 @@ impl Header {
             bytes.extend(count.to_le_bytes());
         }
         bytes.extend(self.unit_length.to_le_bytes());
-        bytes.extend(self.blocks.to_le_bytes());
-        bytes.extend(self.file_length.to_le_bytes());
-        bytes.extend(self.index_checksum.to_le_bytes());
-        Head::seal(bytes)
+        Head::seal(bytes, self.blocks, self.file_length, self.index_checksum)
     }
 
     /// Reads the start of the file called `name`. `head` is shorter only if the file is.
@@ -86,9 +83,9 @@ impl Header {
                     losses: number(32, 8),
                 },
                 unit_length,
-                blocks: number(44, 4) as u32,
-                file_length: number(48, 8),
-                index_checksum: number(56, 4) as u32,
+                blocks: head.blocks,
+                file_length: head.file_length,
+                index_checksum: head.index_checksum,
             }),
             _ => Err(impossible(name)),
         }
