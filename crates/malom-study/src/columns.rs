@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The names of the columns that [`cells`] fills.
-pub fn names(detail: Detail) -> Vec<&'static str> {
+pub fn names(detail: Detail) -> impl Iterator<Item = &'static str> {
     let optional = [
         ("to_removal", detail.has_distance()),
         ("in_time", detail.move_limit.is_some()),
@@ -18,18 +18,18 @@ pub fn names(detail: Detail) -> Vec<&'static str> {
         ("moves", detail.turns),
     ];
     let wanted = optional.into_iter().filter(|it| it.1).map(|it| it.0);
-    ["outcome", "plies", "grade"].into_iter().chain(wanted).collect()
+    ["outcome", "plies", "grade"].into_iter().chain(wanted)
 }
 
 /// What is not known is empty. The cell `moves` is such as `a1-a4:win a1-d1:draw`.
-pub fn cells(analysis: &Analysis) -> Vec<String> {
+pub fn cells(analysis: &Analysis) -> impl Iterator<Item = String> {
     fn text(known: Option<impl ToString>) -> String {
         known.map_or(String::new(), |it| it.to_string())
     }
     let Analysis { position, detail, .. } = analysis;
     let known = analysis.value.known();
     let exact = known.and_then(Evaluation::value);
-    let cell = |name| match name {
+    let cell = move |name| match name {
         "outcome" => text(known.map(Evaluation::outcome)),
         "plies" => text(exact.and_then(Value::plies)),
         "grade" => text(exact.map(Value::grade)),
@@ -44,7 +44,7 @@ pub fn cells(analysis: &Analysis) -> Vec<String> {
             Vec::from_iter(turns.map(|it| format!("{}:{}", it.turn, outcome(it.value)))).join(" ")
         }
     };
-    names(*detail).into_iter().map(cell).collect()
+    names(*detail).map(cell)
 }
 
 /// A cell that no spreadsheet takes for a formula, and no terminal for a command.

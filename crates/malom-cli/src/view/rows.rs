@@ -63,7 +63,7 @@ impl<'a> RowWriter<'a> {
         (detail.turns, detail.distance, detail.key) =
             (flags.turns, flags.distance || with_distance, flags.key);
         if flags.format == Format::Csv {
-            let mut names = columns::names(detail);
+            let mut names = Vec::from_iter(columns::names(detail));
             names.splice(FIRST_COLUMNS..FIRST_COLUMNS, ["white", "black"]);
             writeln!(out, "position,variant,{}", names.join(","))?;
         }
@@ -84,7 +84,7 @@ impl<'a> RowWriter<'a> {
             if white == 0 { " " } else { "" },
             position.variant()
         )?;
-        for (cell, number) in columns::cells(&analysis).iter().zip(1..) {
+        for (cell, number) in columns::cells(&analysis).zip(1..) {
             write!(self.out, ",{cell}")?;
             if number == FIRST_COLUMNS {
                 write!(self.out, ",{white},{black}")?;

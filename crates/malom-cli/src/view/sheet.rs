@@ -28,7 +28,7 @@ impl Sheet {
         delimiter: u8,
     ) -> io::Result<()> {
         (self.width, self.delimiter) = (Some(names.len()), delimiter);
-        for ours in columns::names(self.detail).into_iter().chain(["error"]) {
+        for ours in columns::names(self.detail).chain(["error"]) {
             let mut name = ours.to_owned();
             while names.iter().any(|taken| taken.trim().eq_ignore_ascii_case(&name)) {
                 name.insert_str(0, "malom_");
@@ -69,7 +69,7 @@ impl Sheet {
                 );
             }
             Err(error) => {
-                cells.resize(width + columns::names(self.detail).len(), String::new());
+                cells.resize(width + columns::names(self.detail).count(), String::new());
                 cells.push(error.clone());
             }
         }
