@@ -49,10 +49,8 @@ pub fn each_game(
             continue;
         };
 
-        let (start, mut error) = (review.position(), None);
-        let turns = Vec::from_iter(
-            review.by_ref().map_while(|turn| turn.map_err(|it| error = Some(it)).ok()),
-        );
+        let start = review.position();
+        let (turns, error) = review.turns_until_error();
         is_covered |= turns.iter().any(|turn| turn.judgement.value.known().is_some());
         each(ReviewedGame {
             number,
@@ -63,10 +61,8 @@ pub fn each_game(
             is_whole: error.is_none(),
         })?;
         error.into_iter().for_each(fail);
-        if let Some(turn) = review.unfinished() {
-            complain(format_args!(
-                "{place}: the last turn, {turn}, has no removal yet, and is not judged"
-            ));
+        if let Some(note) = review.unfinished_note() {
+            complain(format_args!("{place}: {note}"));
         }
     }
     if !is_covered {

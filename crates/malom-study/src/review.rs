@@ -105,9 +105,17 @@ impl<'a> Review<'a> {
         self.position
     }
 
-    /// The last turn, if the game was saved between its mill and its removal. It is not judged.
-    pub fn unfinished(&self) -> Option<Turn> {
-        self.unfinished
+    /// Goes through all its turns. After an error, such as an illegal turn, it has those before it.
+    pub fn turns_until_error(&mut self) -> (Vec<ReviewedTurn>, Option<Error>) {
+        let mut error = None;
+        let turns = self.map_while(|turn| turn.map_err(|it| error = Some(it)).ok()).collect();
+        (turns, error)
+    }
+
+    /// What to tell the user if the game was saved between its last mill and the removal.
+    pub fn unfinished_note(&self) -> Option<String> {
+        let turn = self.unfinished?;
+        Some(format!("the last turn, {turn}, has no removal yet, and is not judged"))
     }
 
     /// Most turns keep an outcome that tables give. That takes one probe, and no look at the others.

@@ -90,10 +90,7 @@ impl GameObject {
         (self.start, self.variant) = (Some(start.to_string()), Some(start.variant().to_string()));
         self.standing = standing(&start, database.evaluate(&start)?);
 
-        let mut error = None;
-        let turns = Vec::from_iter(
-            review.by_ref().map_while(|turn| turn.map_err(|it| error = Some(it)).ok()),
-        );
+        let (turns, error) = review.turns_until_error();
         for (turn, written) in turns.iter().zip(&record.turns) {
             self.turns.push(JudgedTurn {
                 turn: turn.turn.to_string(),
@@ -105,10 +102,7 @@ impl GameObject {
                 comment: written.asides.trim().to_owned(),
             });
         }
-        if let Some(turn) = review.unfinished() {
-            self.notes
-                .push(format!("the last turn, {turn}, has no removal yet, and is not judged"));
-        }
+        self.notes.extend(review.unfinished_note());
         self.summary = Summary::of(&turns).lines().to_vec();
         match error {
             Some(error) => return Err(error),
