@@ -6,9 +6,7 @@ mod plain;
 
 use std::{env, path::PathBuf, sync::LazyLock};
 
-use malom_db::{
-    Answer, Database, Options, Outcome, Position, Sector, Variant, Walk, tables::OutcomeCounts,
-};
+use malom_db::{Answer, Database, Options, Outcome, Position, Sector, Variant, Walk};
 use malom_gen::{Plan, Solver};
 use malom_testkit::{Folder, position, random_position, reference, sector};
 use rayon::prelude::*;
@@ -20,13 +18,13 @@ static TABLES: LazyLock<Database> = LazyLock::new(|| {
         || PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("whole game"),
         PathBuf::from,
     );
-    // Its own threads, because rayon's shared ones may be waiting for these tables.
-    let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
-    pool.install(|| {
-        Solver::whole_game(&folder, Variant::Standard, Default::default())?
-            .run(&false.into(), |_| {})
-    })
-    .unwrap();
+    let solver = Solver::whole_game(&folder, Variant::Standard, Default::default()).unwrap();
+    // A run locks the folder, and other tests may be reading a solved one.
+    if !solver.sectors().is_empty() {
+        // Its own threads, because rayon's shared ones may be waiting for these tables.
+        let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+        pool.install(|| solver.run(&false.into(), |_| {})).unwrap();
+    }
     Options::new().embedded_fallback(false).table_cache_limit(1 << 28).open(folder).unwrap()
 });
 
@@ -58,10 +56,7 @@ fn every_entry_of_the_official_sectors() {
     assert_eq!(sectors.len(), 18);
     for sector in sectors {
         let table = TABLES.table(sector).unwrap().known().unwrap();
-        let OutcomeCounts { wins, draws, losses } = table.counts();
-        let entries = Walk::up_to_symmetry(sector);
-        let boards = entries.numbers().filter_map(|number| entries.get(number)).count();
-        assert_eq!(wins + draws + losses, boards as u64);
+        assert_eq!(table.counts().total(), Walk::up_to_symmetry(sector).boards().count() as u64);
         compare_every_entry(&official, sector);
     }
 }

@@ -30,8 +30,7 @@ fn compare_official_sectors(tables: &Database, game: Variant) -> usize {
     let official = reference::database();
     let sectors = official.sectors().filter(|&it| it.variant() == game && tables.covers(it));
     let compare = |&sector: &Sector| {
-        let entries = Walk::up_to_symmetry(sector);
-        for position in entries.numbers().filter_map(|number| entries.get(number)) {
+        for position in Walk::up_to_symmetry(sector).boards() {
             let exact = official.probe(&position).unwrap().known().unwrap().outcome();
             assert_eq!(outcome(tables, &position, 0), Some(exact), "{position}");
         }
