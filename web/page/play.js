@@ -23,16 +23,14 @@ export function playMode(page) {
   byId("new-game").onclick = () => page.go({ start: "", ply: new Ply(), record: "" });
 
   /** @param {View} view */
+  function gameSoFar(view) {
+    return { variant: view.variant, position: view.start, moves: page.state.ply.moves().join(" ") };
+  }
+
+  /** @param {View} view */
   function reply(view) {
     const { state } = page;
-    const moves = state.ply.moves().join(" ");
-    const asked = {
-      variant: view.variant,
-      position: view.start,
-      moves,
-      strength: state.strength,
-      seed: randomSeed(),
-    };
+    const asked = { ...gameSoFar(view), strength: state.strength, seed: randomSeed() };
     during(`${NAMES[view.side]} is thinking…`, async () => {
       const pause = new Promise((done) => setTimeout(done, PAUSE_MS));
       const [{ move }] = await Promise.all([call("reply", asked), pause]);
@@ -47,11 +45,7 @@ export function playMode(page) {
    */
   function showHint(view) {
     const { state } = page;
-    const asked = {
-      variant: view.variant,
-      position: view.start,
-      moves: state.ply.moves().join(" "),
-    };
+    const asked = gameSoFar(view);
     during("Looking up…", async () => {
       const full = view.brief ? await call("view", { ...asked, brief: "false" }) : view;
       if (page.state === state) draw(full, true);

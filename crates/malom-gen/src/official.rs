@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufRead, BufReader, Write},
+    io::{self, BufReader, Write},
     path::Path,
 };
 
@@ -62,10 +62,7 @@ pub fn sha256_of(path: &Path) -> io::Result<String> {
     }
     let (mut reader, mut sum) =
         (BufReader::with_capacity(1 << 20, File::open(path)?), Summing::new(io::sink()));
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        let length = sum.write(chunk)?;
-        reader.consume(length);
-    }
+    io::copy(&mut reader, &mut sum)?;
     Ok(sum.finish())
 }
 

@@ -196,7 +196,7 @@ impl ReviewObject {
             game,
             ply: *ply,
             number: *number,
-            side: if position.side_to_move() == Color::White { "white" } else { "black" },
+            side: colour(position.side_to_move()),
             position: position.to_string(),
             turn: turn.to_string(),
             worth: Worth::new(position, judgement.value, Detail::default()),
@@ -271,6 +271,10 @@ impl From<&Puzzle> for PuzzleObject {
             (position.variant().to_string(), goal.to_string(), answer.to_string());
         PuzzleObject { position: position.to_string(), variant, goal, answer, length: *length }
     }
+}
+
+pub(crate) fn colour(side: Color) -> &'static str {
+    if side == Color::White { "white" } else { "black" }
 }
 
 /// A position's [canonical key](Position::canonical_key) as `k` and 15 hexadecimal digits.

@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Turn};
+use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Square, Turn};
 use serde::Serialize;
 
 use super::{parameters::Parameters, view::Steps};
@@ -21,8 +21,7 @@ use crate::{
 fn recoloured(board: &Position, rng: &mut fastrand::Rng) -> Result<Position, malom_db::Error> {
     let mut setup = board.setup();
     let [white, black] = setup.stones;
-    let mut squares =
-        Vec::from_iter((0..24).map(|it| 1 << it).filter(|it| (white | black) & it != 0));
+    let mut squares = Vec::from_iter(Square::all_in(white | black).map(Square::mask));
     setup.stones = setup
         .stones
         .map(|stones| (0..stones.count_ones()).filter_map(|_| take_any(rng, &mut squares)).sum());

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::{
     Game,
     analysis::{Analysis, Detail},
+    json::colour,
     layout::{lines, owner, place, squares},
     words::{counted, hint, in_words, task},
 };
@@ -76,10 +77,6 @@ struct Choice {
     outcome: Option<String>,
     best: bool,
     words: String,
-}
-
-pub(super) fn colour(side: Color) -> &'static str {
-    if side == Color::White { "white" } else { "black" }
 }
 
 /// Who wins, given the value of a position or of one of its turns.
