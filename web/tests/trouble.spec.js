@@ -38,7 +38,7 @@ test("a damaged table is named, and a lost server is told and found again", asyn
   explorer,
   isStatic,
 }) => {
-  test.skip(isStatic, "site.spec.js has these faults as a file host shows them");
+  test.skip(isStatic, "site-hosts.spec.js has these faults as a file host shows them");
   const folder = await emptyFolder();
   await writeFile(`${folder}/std_0_1_9_8.wdl`, Buffer.alloc(500));
   let server = await startServer(folder);
