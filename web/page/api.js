@@ -38,11 +38,15 @@ import { send } from "./transport.js";
  * @property {string} mark
  * @property {string | null} mistake
  * @property {string[]} better
+ * @property {string[]} own_marks
  * @property {string} comment
+ * @property {Branch[]} variations
  */
+/** @typedef {{comment: string, turns: JudgedTurn[], error: string | null}} Branch */
 /**
  * @typedef {object} Game
  * @property {[string, string][]} tags
+ * @property {string} title
  * @property {string[]} notes
  * @property {string | null} error
  * @property {string | null} variant

@@ -1,4 +1,4 @@
-// The review of the main line, which may come from a record or from the board.
+// The review of a record with its variations, or else of the main line on the board.
 
 import { call } from "./api.js";
 import { drawChart } from "./chart.js";
@@ -6,10 +6,10 @@ import { byId, make, refill, save } from "./dom.js";
 import { Refusal } from "./errors.js";
 import { drawGame } from "./explore.js";
 import { during } from "./status.js";
-import { fromText } from "./tree.js";
+import { Ply } from "./tree.js";
 
-/** @import { Game, JudgedTurn, View } from "./api.js" */
-/** @import { Ply } from "./tree.js" */
+/** @import { Branch, Game, JudgedTurn, View } from "./api.js" */
+/** @typedef {{turn: JudgedTurn, before: Ply, ply: Ply, branch: Branch}} Placed */
 
 const NAMED_BETTER_TURNS = 3;
 
@@ -17,9 +17,31 @@ const NAMED_BETTER_TURNS = 3;
 function title(game) {
   /** @param {string} name */
   const tag = (name) => game.tags.find(([key]) => key.toLowerCase() === name)?.[1];
-  const players =
-    (tag("white") || tag("black")) && `${tag("white") ?? "?"} against ${tag("black") ?? "?"}`;
-  return [players, tag("event"), tag("date")].filter(Boolean).join(", ");
+  const parts = new Set([game.title, tag("event"), tag("date")]);
+  return [...parts].filter(Boolean).join(", ");
+}
+
+/**
+ * Each turn of a line and of its variations, with its ply.
+ * @param {Branch} branch
+ * @param {Ply} start
+ * @param {(before: Ply, move: string) => Ply | undefined} next Without a ply, the line ends.
+ * @returns {Placed[]}
+ */
+function placed(branch, start, next) {
+  const found = [];
+  let before = start;
+  for (const turn of branch.turns) {
+    const ply = next(before, turn.move);
+    if (!ply) break;
+    found.push({ turn, before, ply, branch });
+    before = ply;
+  }
+  // A line's own plies are made first, so that no variation takes their place.
+  return found.flatMap((own) => [
+    own,
+    ...own.turn.variations.flatMap((variation) => placed(variation, own.before, next)),
+  ]);
 }
 
 /** @param {Game} game */
@@ -43,13 +65,9 @@ export function reviewMode(page) {
     shown = game;
     form.open = false;
     const variant = game.variant === "std" && !page.state.variant ? "" : (game.variant ?? "");
-    page.go({
-      mode: "review",
-      variant,
-      start: game.start,
-      ply: fromText(movesOf(game)),
-      record: game.pgn ?? "",
-    });
+    const ply = new Ply();
+    placed(game, ply, (before, move) => before.after(move));
+    page.go({ mode: "review", variant, start: game.start, ply, record: game.pgn ?? "" });
   }
 
   /** @param {Blob | string} text */
@@ -99,16 +117,16 @@ export function reviewMode(page) {
     /** @param {string} text */
     const review = async (text) => (await call("review", { variant: view.variant }, text)).games[0];
     if (fits(shown)) return shown;
-    if (!moves) return undefined;
     const recorded = record ? await review(record) : undefined;
-    return fits(recorded) ? recorded : review(`${view.start}\n${moves}`);
+    if (fits(recorded)) return recorded;
+    return moves ? review(`${view.start}\n${moves}`) : undefined;
   }
 
   /**
-   * @param {JudgedTurn} turn
-   * @param {Ply} before
+   * @param {Placed} mistake
+   * @param {boolean} isInVariation
    */
-  function mistakeRow(turn, before) {
+  function mistakeRow({ turn, before }, isInVariation) {
     /** @param {string} move */
     const jumpTo = (move) => () => page.go({ ply: before.after(move) });
     const better = turn.better
@@ -123,7 +141,7 @@ export function reviewMode(page) {
         { className: "mistake", onclick: jumpTo(turn.move) },
         `${turn.label} ${turn.move}${turn.mark}`,
       ),
-      ` ${turn.mistake}. ${better.length > 0 ? "Better:" : ""}`,
+      ` ${turn.mistake}${isInVariation ? ", in a variation" : ""}. ${better.length > 0 ? "Better:" : ""}`,
       ...better,
       more > 0 ? ` and ${more} more` : "",
     );
@@ -131,18 +149,23 @@ export function reviewMode(page) {
 
   /**
    * @param {Game} game
-   * @param {Ply[]} line The start and each ply of the game.
+   * @param {Placed[]} turns
    */
-  function drawReport(game, line) {
+  function drawReport(game, turns) {
+    const line = page.state.ply.root().end().path();
     const current = line.indexOf(page.state.ply);
     byId("players").textContent = title(game);
-    byId("comment").textContent =
-      current === 0 ? game.comment : (game.turns[current - 1]?.comment ?? "");
+    const comments = turns
+      .filter(({ ply }) => ply === page.state.ply)
+      .flatMap(({ turn, branch }) =>
+        branch !== game && turn === branch.turns[0] ? [branch.comment, turn.comment] : turn.comment,
+      );
+    byId("comment").textContent = current === 0 ? game.comment : comments.join(" ").trim();
     byId("summary").textContent = game.summary.join(" ");
     drawChart(game, current, (plies) => page.go({ ply: line[plies] }));
     refill(
       byId("mistakes"),
-      game.turns.flatMap((turn, index) => (turn.mistake ? mistakeRow(turn, line[index]) : [])),
+      turns.filter(({ turn }) => turn.mistake).map((row) => mistakeRow(row, row.branch !== game)),
     );
     byId("save-record").hidden = !game.pgn;
     byId("save-record").onclick = () => save("mill.pgn", "text/plain", game.pgn ?? "");
@@ -153,20 +176,25 @@ export function reviewMode(page) {
     return () => {
       if (game !== shown) form.open = !game;
       shown = game;
-      const line = page.state.ply.root().end().path();
+      // The user may have cut a variation from the board.
+      const onBoard = (/** @type {Ply} */ before, /** @type {string} */ move) =>
+        before.children.find((child) => child.move === move);
+      const turns = game ? placed(game, page.state.ply.root(), onBoard) : [];
       menu.selectedIndex = game ? loaded.indexOf(game) : -1;
       menu.hidden = loaded.length < 2;
       byId("report").hidden = !game;
-      const stop = game?.error
-        ? [make("li", { className: "fault" }, `The review stops here: ${game.error}`)]
-        : [];
+      const stops = [game, ...turns.flatMap(({ turn }) => turn.variations)].flatMap((branch) =>
+        branch?.error
+          ? make("li", { className: "fault" }, `The review stops here: ${branch.error}`)
+          : [],
+      );
       byId("notes").replaceChildren(
-        ...stop,
+        ...stops,
         ...(game?.notes ?? []).map((note) => make("li", {}, note)),
       );
-      if (game) drawReport(game, line);
+      if (game) drawReport(game, turns);
       drawGame(page, view, {
-        marks: new Map(game?.turns.map((turn, index) => [line[index + 1], turn.mark])),
+        marks: new Map(turns.map(({ ply, turn }) => [ply, turn.mark])),
       });
     };
   };

@@ -36,6 +36,24 @@ test("a game shows its outcomes and mistakes, and what would have held", async (
   expect(await explorer.saved("Save the annotated game")).toMatch(/^\[White "A"\][^]*5\. d1\?\?/);
 });
 
+test("a record's variations are on the board, and are judged", async ({ explorer, page }) => {
+  await reviewText(explorer, "1. d2 d6 2. f4 b4 3. f2 f6 4. b6 (4. a1 {Too slow} b6) b2");
+  await expect(explorer.line).toContainText("4. b6 (4. a1?? b6 )");
+  const mistakes = page.getByRole("list", { name: "Mistakes" });
+  await expect(mistakes).toContainText("turns a draw into a loss, in a variation");
+  await explorer.press(mistakes.getByRole("button", { name: "4. a1??" }));
+  await expect(page.locator("#comment")).toHaveText("Too slow");
+});
+
+test("a file that is not UTF-8 is refused with its line", async ({ explorer, page }) => {
+  await explorer.open({ mode: "review" });
+  const buffer = Buffer.from('[Event "x"]\n[White "M\u00fcller"]\n1. d2', "latin1");
+  await page
+    .getByLabel("File of games")
+    .setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
+  await expect(explorer.error).toContainText("line 2: it is not UTF-8");
+});
+
 test("names and comments stay text", async ({ explorer, page }) => {
   await explorer.open({ mode: "review" });
   await explorer.paste(`<img src=x> evening\n[White "${MARKUP}"]\n1. d2 {${MARKUP}} d6`);

@@ -20,7 +20,13 @@ pub fn open_text(path: Option<&Path>) -> Result<(String, impl Read + use<>), Fai
         ),
         None => ("standard input".to_owned(), Box::new(io::stdin().lock())),
     };
-    Ok((name, DecodeReaderBytesBuilder::new().build(source)))
+    Ok((name, decoded(source)))
+}
+
+/// Turns UTF-16 with a byte order mark into UTF-8. Other bytes pass unchanged, so that the reader can
+/// refuse those that are no UTF-8 and name their line.
+pub fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }
 
 pub fn at(path: &Path, error: io::Error) -> Failure {

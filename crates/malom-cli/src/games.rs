@@ -2,25 +2,24 @@
 
 use std::io::Read;
 
-use malom_db::{Database, Position};
+use malom_db::Database;
 use malom_study::{
     Error,
-    record::{Record, Records},
-    review::{Review, ReviewedTurn, Settings},
+    record::Records,
+    review::{Review, Settings},
 };
 
 use crate::status::{Failure, Status, complain, in_text};
 
-pub struct ReviewedGame<'a> {
+pub struct FileGame<'a> {
     /// Counting from 1, with the bad ones.
     pub number: u64,
     /// Whether the file has others.
     pub is_one_of_many: bool,
-    pub record: &'a Record,
-    pub start: Position,
-    /// Up to any illegal turn.
-    pub turns: &'a [ReviewedTurn],
-    pub is_whole: bool,
+    /// There is none if the game was refused.
+    pub review: Option<&'a Review<'a>>,
+    /// As the file has it, unless it is too long or is no UTF-8.
+    pub text: Option<&'a str>,
 }
 
 /// The status is that of the worst error, or else says whether any turn was covered.
@@ -29,41 +28,44 @@ pub fn each_game(
     (name, text): (String, impl Read),
     settings: &Settings,
     status: &mut Status,
-    mut each: impl FnMut(ReviewedGame) -> Result<(), Failure>,
+    mut each: impl FnMut(FileGame) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let (mut records, mut number, mut is_covered) = (Records::new(text).peekable(), 0, false);
-    if records.peek().is_none() {
+    let mut records = Records::new(text);
+    let with_text = || Some((records.next()?, records.last_text().map(str::to_owned)));
+    let (mut games, mut number, mut is_covered) =
+        (std::iter::from_fn(with_text).peekable(), 0, false);
+    if games.peek().is_none() {
         return Err(format!("{name}: it has no turn").into());
     }
-    while let Some(record) = records.next() {
+    while let Some((record, text)) = games.next() {
         number += 1;
-        let is_one_of_many = number > 1 || records.peek().is_some();
+        let is_one_of_many = number > 1 || games.peek().is_some();
         let place = if is_one_of_many { format!("{name}: game {number}") } else { name.clone() };
+        for note in record.iter().flat_map(|record| record.notes()) {
+            complain(format_args!("{place}: {note}"));
+        }
+        let review = match &record {
+            Ok(record) => Review::new(database, record, settings),
+            Err(error) => Err(error.clone()),
+        };
+        each(FileGame {
+            number,
+            is_one_of_many,
+            review: review.as_ref().ok(),
+            text: text.as_deref(),
+        })?;
+
         let mut fail = |error: Error| {
             *status = Status::Failed;
             complain(in_text(&place, error));
         };
-        let Ok(record) = record.map_err(&mut fail) else { continue };
-        record.notes().iter().for_each(|note| complain(format_args!("{place}: {note}")));
-        let Ok(mut review) = Review::new(database, &record, settings).map_err(&mut fail) else {
-            continue;
-        };
-
-        let start = review.position();
-        let (turns, error) = review.turns_until_error();
-        is_covered |= turns.iter().any(|turn| turn.judgement.value.known().is_some());
-        each(ReviewedGame {
-            number,
-            is_one_of_many,
-            record: &record,
-            start,
-            turns: &turns,
-            is_whole: error.is_none(),
-        })?;
-        error.into_iter().for_each(fail);
-        if let Some(note) = review.unfinished_note() {
+        let Ok(review) = review.map_err(&mut fail) else { continue };
+        review.faults().cloned().for_each(fail);
+        for note in review.notes() {
             complain(format_args!("{place}: {note}"));
         }
+        let mut turns = review.branches().flat_map(|branch| &branch.turns);
+        is_covered |= turns.any(|turn| turn.outcome().is_some());
     }
     if !is_covered {
         *status = (*status).max(Status::NotCovered);

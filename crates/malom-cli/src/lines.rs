@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use malom_study::list::MOST_BYTES;
+
+use crate::files;
 
 /// One byte more than a line may have, so that a longer line is still seen to be too long.
 const KEPT_BYTES: usize = MOST_BYTES + 1;
@@ -35,7 +36,7 @@ impl<'a> Lines<'a> {
     pub fn new(mut source: impl BufRead + 'a) -> io::Result<Lines<'a>> {
         // The decoder waits for three bytes, which a shorter first line on a pipe would not send.
         let source: Box<dyn Read> = match fill(&mut source)? {
-            [0xef | 0xfe | 0xff, ..] => Box::new(DecodeReaderBytesBuilder::new().build(source)),
+            [0xef | 0xfe | 0xff, ..] => Box::new(files::decoded(source)),
             [] => Box::new(io::empty()),
             _ => Box::new(source),
         };

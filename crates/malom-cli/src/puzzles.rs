@@ -85,11 +85,8 @@ fn from_games(
         &settings,
         status,
         |game| {
-            for turn in game
-                .turns
-                .iter()
-                .filter(|it| matches!(it.judgement.mistake, Some(Mistake::Blunder(..))))
-            {
+            let turns = game.review.iter().flat_map(|review| &review.main.turns);
+            for turn in turns.filter(|turn| matches!(turn.mistake(), Some(Mistake::Blunder(..)))) {
                 if found.len() < most && seen.insert(turn.position.canonical_key()) {
                     found.extend(
                         Puzzle::at(database, turn.position.without_clock())?

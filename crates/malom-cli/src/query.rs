@@ -170,7 +170,7 @@ impl Answerer<'_> {
         let (mut lines, mut positions, mut entries) =
             (Lines::new(source)?, Positions::new(self.query.game.variant), Vec::new());
         while let Some((number, line)) = lines.next(|| self.out.flush())? {
-            positions.read(number, &String::from_utf8_lossy(line), &mut entries);
+            positions.read(number, line, &mut entries);
             entries.drain(..).try_for_each(|entry| self.take(entry, place))?;
         }
         positions.finish(&mut entries);

@@ -11,8 +11,8 @@ use malom_study::{
     json::{ReviewObject, SummaryObject},
     judge::Mistake,
     pgn,
-    review::{ReviewedTurn, Settings},
-    summary::{Players, Summary},
+    review::{Review, ReviewedTurn, Settings},
+    summary::{PlayerTotals, Players, Summary},
     text::printable,
     words::{has_grade, in_words, remedy_in_brackets},
 };
@@ -20,7 +20,7 @@ use malom_study::{
 use crate::{
     args::DbFlag,
     files,
-    games::{ReviewedGame, each_game},
+    games::{FileGame, each_game},
     status::{Failure, Status},
     view::{self, FAINT, Output, STRONG, style_of},
 };
@@ -28,7 +28,8 @@ use crate::{
 const HELP: &str = "\
 A game is a list of turns such as d6, a1-a4 or a1-a4xg7, numbered or not. It may also be PGN, a
 score sheet, or a record of Sanmill, PlayOK or GoldToken. A file may hold many games.
-?? marks a turn that changed the outcome, and ? one that slowed the win.
+Variations are judged like the main line. ?? marks a turn that changed the outcome, and ? one that
+slowed the win.
 
 Examples:
   malom review game.pgn
@@ -56,7 +57,8 @@ pub struct ReviewArgs {
     #[command(flatten)]
     source: DbFlag,
 
-    /// The game, if its record does not name it: std, lask or mora [default: std]
+    /// The game, if its record does not name it, or names rules that the database does not hold:
+    /// std, lask or mora [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 
@@ -86,25 +88,34 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
         (view::output(is_text), Players::default(), 0, false);
 
     each_game(&database, text, &settings, status, |game| {
-        let summary = game.is_whole.then(|| Summary::of(game.turns));
+        let Some(review) = game.review else {
+            // The output may take the place of the file, so a game that is refused stays in it.
+            if let Some(text) = game.text.filter(|_| arguments.pgn && game.is_one_of_many) {
+                let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
+                let text = text.trim().replace("\r\n", "\n").replace('\r', "\n");
+                writeln!(out, "{}\n", text.replace(is_unsafe, " "))?;
+            }
+            return Ok(out.flush()?);
+        };
+        let summary = Summary::of(review);
         if is_text {
-            write_game(&mut out, &database, &game, !arguments.summary)?;
-            summary.iter().flat_map(Summary::lines).try_for_each(|line| writeln!(out, "{line}"))?;
-            let values =
-                game.turns.iter().flat_map(|it| [it.judgement.value, it.judgement.better_value]);
-            shows_grade |= !arguments.summary && values.into_iter().any(has_grade);
-        } else if arguments.pgn && game.is_whole {
-            out.write_all(pgn::annotated(game.record, game.turns).as_bytes())?;
-        } else if arguments.json && !arguments.summary {
-            game.turns.iter().try_for_each(|turn| {
-                view::write_json(&mut out, &ReviewObject::new(game.number, turn))
-            })?;
-        } else if let Some(summary) = &summary {
-            view::write_json(&mut out, &SummaryObject::new(game.number, game.record, summary))?;
-        }
-        if let Some(summary) = summary.filter(|_| is_text) {
-            players.add(game.record, &summary);
+            write_heading(&mut out, &game, review)?;
+            if !arguments.summary {
+                write_turns(&mut out, &database, review)?;
+                shows_grade |=
+                    review.branches().flat_map(|branch| &branch.turns).any(shows_a_grade);
+            }
+            summary.lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+            players.add(review.record, &summary);
             games += 1;
+        } else if arguments.pgn {
+            out.write_all(pgn::annotated(review).as_bytes())?;
+        } else if arguments.summary {
+            view::write_json(&mut out, &SummaryObject::new(game.number, review, &summary))?;
+        } else {
+            for object in ReviewObject::all_of(game.number, &review.main, false) {
+                view::write_json(&mut out, &object)?;
+            }
         }
         // A message about this game may follow.
         Ok(out.flush()?)
@@ -116,53 +127,63 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
     Ok(out.flush()?)
 }
 
-fn write_game(
-    out: &mut Output,
-    database: &Database,
-    game: &ReviewedGame,
-    with_turns: bool,
-) -> Result<(), Failure> {
-    if game.is_one_of_many {
-        let names = game.record.tag("White").zip(game.record.tag("Black"));
-        let names = names
-            .map_or(String::new(), |(white, black)| format!(", {white:.40} against {black:.40}"));
-        let gap = if game.number > 1 { "\n" } else { "" };
-        writeln!(out, "{gap}{STRONG}Game {}{}{STRONG:#}", game.number, printable(&names))?;
-    }
-    if !with_turns {
+fn write_heading(out: &mut Output, game: &FileGame, review: &Review) -> io::Result<()> {
+    if !game.is_one_of_many {
         return Ok(());
     }
-    view::write_value(out, &game.start, database.evaluate(&game.start)?)?;
-    let is_covered = |turn: &ReviewedTurn| turn.judgement.value.known().is_some();
-    for stretch in game.turns.chunk_by(|one, next| is_covered(one) == is_covered(next)) {
-        match stretch[0].judgement.value.missing() {
+    let (gap, title) = (if game.number > 1 { "\n" } else { "" }, printable(&review.record.title()));
+    let comma = if title.is_empty() { "" } else { ", " };
+    writeln!(out, "{gap}{STRONG}Game {}{comma}{title}{STRONG:#}", game.number)
+}
+
+fn write_turns(out: &mut Output, database: &Database, review: &Review) -> Result<(), Failure> {
+    view::write_value(out, &review.start, database.evaluate(&review.start)?)?;
+    let (turns, missing) =
+        (&review.main.turns, |turn: &ReviewedTurn| turn.judgement.value.missing());
+    for stretch in turns.chunk_by(|one, next| missing(one).is_some() == missing(next).is_some()) {
+        match missing(&stretch[0]) {
             Some(sector) => writeln!(
                 out,
                 "\nNot covered, for want of {}{}:",
                 sector.file_name(),
                 remedy_in_brackets(sector)
             )?,
-            None if stretch.len() == game.turns.len() => writeln!(out)?,
+            None if stretch.len() == turns.len() => writeln!(out)?,
             None => writeln!(out, "\nCovered, from {}:", stretch[0].position)?,
         }
-        stretch.iter().try_for_each(|turn| write_turn(out, turn))?;
+        stretch.iter().try_for_each(|turn| write_turn(out, turn, "  "))?;
     }
     Ok(writeln!(out)?)
 }
 
-fn write_turn(out: &mut Output, played: &ReviewedTurn) -> io::Result<()> {
-    let (ReviewedTurn { position, turn, judgement, .. }, label) = (played, played.label());
-    if judgement.value.known().is_none() {
-        return writeln!(out, "{FAINT}  {label:<6} {turn}{FAINT:#}");
+/// With its variations below it, whose lines begin with one more `>`.
+fn write_turn(out: &mut Output, played: &ReviewedTurn, margin: &str) -> io::Result<()> {
+    let (turn, label) = (played.turn(), played.label());
+    if played.outcome().is_none() {
+        writeln!(out, "{margin}{FAINT}{label:<6} {turn}{FAINT:#}")?;
+    } else {
+        let style = match played.mistake() {
+            Some(Mistake::Blunder(..)) => style_of(Outcome::Loss).bold(),
+            Some(_) => style_of(Outcome::Draw).bold(),
+            None => anstyle::Style::new(),
+        };
+        let marked = format!("{turn}{}", played.mark());
+        let value = in_words(&played.position, played.judgement.value);
+        writeln!(out, "{margin}{label:<6} {style}{marked:<11} {value}{style:#}")?;
     }
-    let style = match judgement.mistake {
-        Some(Mistake::Blunder(..)) => style_of(Outcome::Loss).bold(),
-        Some(_) => style_of(Outcome::Draw).bold(),
-        None => anstyle::Style::new(),
-    };
-    let (marked, value) = (format!("{turn}{}", played.mark()), in_words(position, judgement.value));
-    writeln!(out, "  {label:<6} {style}{marked:<11} {value}{style:#}")?;
-    played.criticism().map_or(Ok(()), |words| writeln!(out, "         {words}"))
+    if let Some(words) = played.criticism() {
+        writeln!(out, "{margin}       It {words}")?;
+    }
+    for variation in played.variations.iter().filter(|variation| !variation.turns.is_empty()) {
+        let margin = format!("{margin}> ");
+        writeln!(out, "{margin}{FAINT}In place of {turn}:{FAINT:#}")?;
+        variation.turns.iter().try_for_each(|turn| write_turn(out, turn, &margin))?;
+    }
+    Ok(())
+}
+
+fn shows_a_grade(turn: &ReviewedTurn) -> bool {
+    has_grade(turn.judgement.value) || has_grade(turn.judgement.better_value)
 }
 
 fn write_players(out: &mut Output, players: &Players) -> io::Result<()> {
@@ -170,12 +191,12 @@ fn write_players(out: &mut Output, players: &Players) -> io::Result<()> {
         out,
         "\n{STRONG}player                      games    turns   judged blunders   slower{STRONG:#}"
     )?;
-    for (name, totals) in players.iter() {
+    for (name, PlayerTotals { games, totals, .. }) in players.iter() {
         write!(out, "{:<24}", printable(&format!("{name:.40}")))?;
-        for count in [totals.games, totals.turns, totals.judged, totals.blunders, totals.slower] {
+        for count in [games, totals.turns, totals.judged, totals.blunders] {
             write!(out, " {count:>8}")?;
         }
-        writeln!(out)?;
+        writeln!(out, " {:>8}", totals.slower.map_or("-".to_owned(), |count| count.to_string()))?;
     }
     Ok(())
 }

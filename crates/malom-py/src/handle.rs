@@ -12,14 +12,13 @@ use malom_db::{Answer, Database, Options, Outcome, Variant, tables::layout};
 use malom_study::{
     actions,
     analysis::{Analysis, Detail},
-    json::{LineObject, PuzzleObject, Reply, ReviewObject, SummaryObject},
+    json::{LineObject, PuzzleObject, Reply},
     line::play_out,
-    list, pgn,
+    list,
     puzzle::puzzles,
     record::Records,
-    review::{Review, Settings},
+    review::Settings,
     sample::{Filter, Sample},
-    summary::Summary,
     text,
 };
 use numpy::PyArray1;
@@ -30,6 +29,7 @@ use crate::{
     errors::{Raise, bad_input, covered, parse},
     evaluation::Evaluation,
     position::Position,
+    review::reviewed,
 };
 
 const NOT_COVERED: i8 = -128;
@@ -227,35 +227,21 @@ impl Handle {
         Ok((json(LineObject::from(&line)), position.variant().to_string()))
     }
 
-    /// For each game: the JSON of its turns and of its summary, its variant, PGN, text and notes.
-    #[allow(clippy::type_complexity)]
+    /// The JSON of each game. One that is refused has only its error.
     fn _review(
         &self,
         py: Python<'_>,
         text: &str,
         position: Option<&str>,
-    ) -> PyResult<Vec<(String, String, String, String, String, Vec<String>)>> {
+        variant: Option<&str>,
+    ) -> PyResult<String> {
         let (database, mut settings) = (self.with_database(Database::clone)?, Settings::default());
-        (settings.variant, settings.position) =
-            (Some(self.variant).filter(|it| *it != Variant::Standard), position);
-        let games = Records::new(text.as_bytes()).zip(1..).map(|(record, number)| {
-            let record = record?;
-            let turns: Vec<_> =
-                Review::new(&database, &record, &settings)?.collect::<Result<_, _>>()?;
-            let (summary, objects) = (
-                Summary::of(&turns),
-                Vec::from_iter(turns.iter().map(|it| ReviewObject::new(number, it))),
-            );
-            Ok((
-                json(objects),
-                json(SummaryObject::new(number, &record, &summary)),
-                record.variant(settings.variant)?.to_string(),
-                pgn::annotated(&record, &turns),
-                summary.lines().join("\n"),
-                record.notes().iter().map(ToString::to_string).collect(),
-            ))
-        });
-        take(py, games, usize::MAX)
+        let own = Some(self.variant).filter(|own| *own != Variant::Standard);
+        (settings.variant, settings.position) = (variant.map(parse).transpose()?.or(own), position);
+        let games = Records::new(text.as_bytes())
+            .zip(1..)
+            .map(|(record, number)| reviewed(&database, record, number, &settings));
+        Ok(json(take(py, games, usize::MAX)?))
     }
 
     fn _puzzles(

@@ -5,6 +5,7 @@ mod errors;
 mod evaluation;
 mod handle;
 mod position;
+mod review;
 mod solver;
 
 #[pyo3::pymodule]

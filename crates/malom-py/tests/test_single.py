@@ -101,6 +101,25 @@ def test_a_review_warns_of_what_it_passes_over():
     assert game.deciding_ply == 3 and malom.open().review(game.pgn)[0].turns == game.turns
 
 
+def test_a_review_has_the_whole_tree_and_a_bad_game_spoils_no_other():
+    lines = ["f6-a7!? {mine} (f6-g1) b4-d7 0:1", "f6-a7 zz", "f6-g1 f6-a1"]
+    text = "".join(f'[White "Al"]\n[FEN "{WON}"]\n{turns}\n' for turns in lines)
+    with pytest.warns(UserWarning, match="game [23]: line"):
+        good, unreadable, illegal = malom.open().review(text)
+    first = good.turns[0]
+    assert (first.marks, first.comments, good.result) == (("!?",), ("mine",), "0-1")
+    assert (first.variations[0][0].mistake, good.error) == ("slower", None)
+    assert "zz" in unreadable.error and "f6-a1 is illegal" in illegal.error
+    assert [turn.turn for turn in illegal.turns] == ["f6-g1"]
+
+
+def test_other_rules_are_judged_only_if_that_is_asked_for():
+    text = f'[Variant "Russian Mill"]\n[FEN "{WON}"]\nf6-a7'
+    with pytest.raises(malom.InputError, match="Russian Mill"):
+        malom.open().review(text)
+    assert "is judged as std" in malom.open().review(text, variant="std")[0].summary
+
+
 @pytest.mark.reference
 def test_the_golden_values():
     reference = Path(os.environ["MALOM_REFERENCE"])

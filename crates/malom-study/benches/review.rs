@@ -38,14 +38,12 @@ fn seeded_games(database: &Database) -> String {
 fn review(database: &Database, text: impl Read, mut each: impl FnMut(Position, bool)) {
     for record in Records::new(text) {
         let record = record.unwrap();
-        let turns = Vec::from_iter(
-            Review::new(database, &record, &Default::default()).unwrap().map(Result::unwrap),
-        );
-        for turn in &turns {
+        let review = Review::new(database, &record, &Default::default()).unwrap();
+        for turn in &review.main.turns {
             let is_exact = turn.judgement.value.known().unwrap().value().is_some();
-            each(turn.position, is_exact || turn.judgement.mistake.is_some());
+            each(turn.position, is_exact || turn.mistake().is_some());
         }
-        black_box(Summary::of(&turns));
+        black_box(Summary::of(&review));
     }
 }
 

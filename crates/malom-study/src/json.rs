@@ -10,8 +10,7 @@ use crate::{
     judge::Mistake,
     line::{End, Line},
     puzzle::Puzzle,
-    record::Record,
-    review::ReviewedTurn,
+    review::{Review, ReviewedBranch, ReviewedTurn},
     summary::Summary,
     words::hint,
 };
@@ -186,25 +185,49 @@ pub struct ReviewObject {
     mistake: Option<&'static str>,
     better: Vec<String>,
     game: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<Vec<ReviewObject>>,
+    #[serde(flatten)]
+    remarks: Option<Remarks>,
+}
+
+/// What the record itself says of a turn.
+#[derive(Debug, Serialize)]
+struct Remarks {
+    marks: Vec<String>,
+    comments: Vec<String>,
 }
 
 impl ReviewObject {
-    /// `game` counts the games of a file from 1.
-    pub fn new(game: u64, reviewed: &ReviewedTurn) -> ReviewObject {
-        let ReviewedTurn { ply, number, position, turn, judgement } = reviewed;
+    /// Those of a main line or a variation. `game` counts the games of a file from 1.
+    /// `with_remarks` adds the record's own `marks` and `comments`.
+    pub fn all_of(game: u64, branch: &ReviewedBranch, with_remarks: bool) -> Vec<ReviewObject> {
+        branch.turns.iter().map(|turn| ReviewObject::new(game, turn, with_remarks)).collect()
+    }
+
+    fn new(game: u64, reviewed: &ReviewedTurn, with_remarks: bool) -> ReviewObject {
+        let ReviewedTurn { ply, number, position, judgement, variations, .. } = reviewed;
         ReviewObject {
             game,
             ply: *ply,
             number: *number,
             side: colour(position.side_to_move()),
             position: position.to_string(),
-            turn: turn.to_string(),
+            turn: reviewed.turn().to_string(),
             worth: Worth::new(position, judgement.value, Detail::default()),
-            mistake: judgement.mistake.map(|mistake| match mistake {
+            mistake: reviewed.mistake().map(|mistake| match mistake {
                 Mistake::Blunder(..) => "blunder",
                 Mistake::Slower(_) => "slower",
             }),
-            better: judgement.better.iter().map(Turn::to_string).collect(),
+            better: reviewed.better().iter().map(Turn::to_string).collect(),
+            remarks: with_remarks.then(|| Remarks {
+                marks: reviewed.written.marks.clone(),
+                comments: reviewed.written.comments().map(str::to_owned).collect(),
+            }),
+            variations: variations
+                .iter()
+                .map(|branch| ReviewObject::all_of(game, branch, with_remarks))
+                .collect(),
         }
     }
 }
@@ -217,16 +240,20 @@ pub struct SummaryObject<'a> {
     black_name: Option<&'a str>,
     #[serde(flatten)]
     summary: &'a Summary,
+    error: Option<String>,
+    tags: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> SummaryObject<'a> {
     /// `game` counts the games of a file from 1.
-    pub fn new(game: u64, record: &'a Record, summary: &'a Summary) -> SummaryObject<'a> {
+    pub fn new(game: u64, review: &Review<'a>, summary: &'a Summary) -> SummaryObject<'a> {
         SummaryObject {
             game,
-            white_name: record.tag("White"),
-            black_name: record.tag("Black"),
+            white_name: review.record.tag("White"),
+            black_name: review.record.tag("Black"),
             summary,
+            error: review.faults().next().map(ToString::to_string),
+            tags: review.record.tags().collect(),
         }
     }
 }

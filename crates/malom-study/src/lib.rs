@@ -10,10 +10,9 @@
 //!
 //! let record = record::parse("f6,g7,b2/b4,f2,d2 w\n1. f6-a7 b4-d7 2. a7-a1")?;
 //! let database = Database::embedded();
-//! for turn in Review::new(&database, &record, &Default::default())? {
-//!     let turn = turn?;
-//!     if let Some(mistake) = turn.judgement.mistake {
-//!         println!("{} {} {mistake}", turn.label(), turn.turn);
+//! for turn in Review::new(&database, &record, &Default::default())?.main.turns {
+//!     if let Some(mistake) = turn.mistake() {
+//!         println!("{} {} {mistake}", turn.label(), turn.turn());
 //!     }
 //! }
 //! # Ok::<(), malom_study::Error>(())

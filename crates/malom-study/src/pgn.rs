@@ -1,77 +1,166 @@
-//! Writes a reviewed game as PGN.
+//! Writes a reviewed game as PGN, in a form that Sanmill loads.
 
-use malom_db::{Color, Position, Variant};
+use malom_db::Position;
 
 use crate::{
-    record::{OUR_MARK, Record},
-    review::ReviewedTurn,
+    record::{
+        Aside, Branch, Number, Rules, Tag, Written,
+        marks::{self, OURS},
+    },
+    review::{Review, ReviewedBranch, ReviewedTurn},
     summary::Summary,
 };
 
 const WIDTH: usize = 79;
 
-fn tag(name: &str, value: &str) -> String {
-    let name = String::from_iter(name.chars().filter(|&c| c.is_alphanumeric() || c == '_'));
-    let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-    format!("[{name} \"{value}\"]\n")
+/// All of the record, with a mark and a comment on each mistake, and the summary at the end.
+///
+/// Reviewing the result gives the same text again.
+pub fn annotated(review: &Review) -> String {
+    let mut writer = Writer { review, text: String::new(), pieces: Vec::new() };
+    writer.tags();
+    writer.branch(&review.record.main, Some(&review.main), 0, true);
+    writer.our_comment(&Summary::of(review).lines().join(" "));
+    writer.pieces.push(review.record.result.to_string());
+    // Sanmill reads squares as numbers wherever it finds exactly this. PGN allows more spaces.
+    writer.finish().replace("[Site \"PlayOK\"]", "[Site  \"PlayOK\"]")
 }
 
-/// The game with its own tags, comments and variations, and a mark and a comment on each mistake.
-///
-/// `turns` is its whole review. Reviewing the result gives the same text again.
-pub fn annotated(record: &Record, turns: &[ReviewedTurn]) -> String {
-    let Some(first) = turns.first() else { return String::new() };
-    let is_ours =
-        |name: &str| ["fen", "position", "variant"].contains(&name.to_ascii_lowercase().as_str());
-    let mut text = String::from_iter(
-        record.tags.iter().filter(|it| !is_ours(&it.0)).map(|(name, value)| tag(name, value)),
-    );
-    let (variant, result) = (first.position.variant(), record.result.unwrap_or("*"));
-    // Tags also show a reader where the game begins.
-    if text.is_empty() {
-        text += &tag("Result", result);
-    }
-    if variant != Variant::Standard {
-        text += &tag("Variant", &variant.to_string());
-    }
-    if first.position != Position::start(variant) {
-        text += &tag("FEN", &first.position.to_string());
+struct Writer<'a> {
+    review: &'a Review<'a>,
+    text: String,
+    /// Those after the tags. A line may break only between them, because its start can have a
+    /// meaning.
+    pieces: Vec<String>,
+}
+
+impl Writer<'_> {
+    fn tags(&mut self) {
+        let Review { record, start, rules, .. } = self.review;
+        let is_ours = |tag: &Tag| tag.sets_the_start() || tag.is("SetUp") || Rules::replace(tag);
+        for tag in record.tags.iter().filter(|tag| !is_ours(tag)) {
+            self.tag(&tag.name, &tag.value);
+        }
+        if record.tag("Result").is_none() {
+            self.tag("Result", &record.result.to_string());
+        }
+        for (name, value) in rules.tags() {
+            self.tag(name, &value);
+        }
+        if *start != Position::start(start.variant()) || record.tag("FEN").is_some() {
+            self.tag("SetUp", "1");
+            self.tag("FEN", &fen(start, record.tag("FEN")));
+        }
     }
 
-    let (mut pieces, mut needs_number) = (vec![record.preface.clone()], true);
-    for (turn, written) in turns.iter().zip(&record.turns) {
-        let is_numbered = needs_number || turn.position.side_to_move() == Color::White;
-        let label = if is_numbered { turn.label() + " " } else { String::new() };
-        let ours = turn.criticism().map_or(String::new(), |words| format!("{OUR_MARK}{words}}}"));
-        needs_number = !ours.is_empty() || !written.asides.is_empty();
-        pieces.extend([
-            format!("{label}{}{}", turn.turn, turn.mark()),
-            ours,
-            written.asides.clone(),
-        ]);
+    fn tag(&mut self, name: &str, value: &str) {
+        let value = value.replace(char::is_control, " ");
+        // Sanmill would take a tag with another name for turns, and all tags after it too.
+        if name.is_ascii() && name.starts_with(char::is_alphanumeric) {
+            let value = value.replace('\\', "\\\\").replace('"', "\\\"");
+            self.text += &format!("[{name} \"{value}\"]\n");
+        } else {
+            self.comment(marks::without_braces(&format!("{name}: {value}")).trim());
+        }
     }
-    pieces.extend(
-        record
-            .turns
-            .iter()
-            .skip(turns.len())
-            .map(|unfinished| format!("{}{}", unfinished.turn, unfinished.asides)),
-    );
-    pieces.extend([
-        format!("{OUR_MARK}{}}}", Summary::of(turns).lines().join(" ")),
-        result.to_owned(),
-    ]);
 
-    // A line may break between pieces only, because the start of a line can have a meaning.
-    let mut width = WIDTH;
-    for piece in pieces.iter().map(|piece| piece.trim()).filter(|piece| !piece.is_empty()) {
-        let fits = width + 1 + piece.len() <= WIDTH;
-        width = piece.len() + if fits { width + 1 } else { 0 };
-        text.push(if fits { ' ' } else { '\n' });
-        text += &piece
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-            .replace(|c: char| c.is_control() && c != '\n', " ");
+    fn comment(&mut self, text: &str) {
+        self.pieces.push(format!("{{{text}}}"));
     }
-    text + "\n\n"
+
+    fn our_comment(&mut self, text: &str) {
+        self.comment(&format!("{OURS}{}", marks::without_braces(text)));
+    }
+
+    /// `depth` is the number of plies before it. Numbers that do not fit stay as they were written,
+    /// since others would change what the user meant.
+    fn branch(
+        &mut self,
+        branch: &Branch,
+        reviewed: Option<&ReviewedBranch>,
+        depth: usize,
+        numbers_fit: bool,
+    ) {
+        let numbering = self.review.numbering;
+        branch.comments.iter().for_each(|text| self.comment(text));
+        let mut needs_number = true;
+        for (place, written) in branch.turns.iter().enumerate() {
+            let reviewed = reviewed.and_then(|reviewed| reviewed.turns.get(place));
+            let due =
+                Some(numbering.at(depth + place)).filter(|due| needs_number || !due.is_blacks);
+            let before = self.pieces.len();
+            self.turn(if numbers_fit { due } else { written.number }, written, reviewed);
+
+            let mut variations = reviewed.iter().flat_map(|turn| &turn.variations);
+            for aside in &written.asides {
+                match aside {
+                    Aside::Comment(text) => self.comment(text),
+                    Aside::Variation(variation) => {
+                        self.variation(variation, variations.next(), depth + place)
+                    }
+                }
+            }
+            needs_number = self.pieces.len() > before + 1;
+        }
+    }
+
+    fn variation(&mut self, variation: &Branch, reviewed: Option<&ReviewedBranch>, depth: usize) {
+        let numbers_fit = self.review.numbering.check_variation(variation, depth).is_ok();
+        let first = self.pieces.len();
+        self.branch(variation, reviewed, depth, numbers_fit);
+        self.pieces[first].insert(0, '(');
+        self.pieces.last_mut().expect("a variation has a turn").push(')');
+    }
+
+    fn turn(&mut self, number: Option<Number>, written: &Written, reviewed: Option<&ReviewedTurn>) {
+        let mistake = reviewed.and_then(ReviewedTurn::mistake);
+        let is_marked = mistake.is_some_and(|mistake| marks::already_show(&written.marks, mistake));
+        let mut all = Vec::from_iter(written.marks.iter().map(String::as_str));
+        let is_suffix = |mark: &str| mark == "#" || mark.starts_with(marks::is_suffix);
+        if let Some(mistake) = mistake.filter(|_| !is_marked) {
+            let place = all.iter().take_while(|mark| is_suffix(mark)).count();
+            all.insert(place, marks::of(mistake));
+        }
+
+        let mut piece = number.map_or(String::new(), |number| format!("{number} "));
+        piece += &written.turn.to_string();
+        for (place, mark) in all.iter().enumerate() {
+            let is_joined = is_suffix(mark) && (place == 0 || all[place - 1] == "#");
+            piece.extend([if is_joined { "" } else { " " }, mark]);
+        }
+        self.pieces.push(piece);
+        if let Some(words) = reviewed.and_then(ReviewedTurn::criticism) {
+            self.our_comment(&format!(
+                "{} {words}",
+                if is_marked { "As marked, it" } else { "It" }
+            ));
+        }
+    }
+
+    fn finish(self) -> String {
+        let (mut text, mut width) = (self.text, WIDTH);
+        for piece in self.pieces {
+            // A word after `#` on its line would be a comment.
+            let is_cut_off = text.ends_with('#') && piece.starts_with(char::is_alphanumeric);
+            let length = piece.chars().count();
+            let fits = width + 1 + length <= WIDTH && !is_cut_off;
+            width = length + if fits { width + 1 } else { 0 };
+            text.push(if fits { ' ' } else { '\n' });
+            text += &piece;
+        }
+        text + "\n\n"
+    }
+}
+
+/// Sanmill's own stays as it is, because it has the move number and the last mills too.
+fn fen(start: &Position, written: Option<&str>) -> String {
+    /// Those from the board to the removals that are owed.
+    const POSITION_FIELDS: usize = 10;
+    let ours = start.to_fen();
+    let is_sanmills = |written: &&str| {
+        let fields = Vec::from_iter(written.split(' '));
+        fields.len() >= 17
+            && ours.split(' ').zip(&fields).take(POSITION_FIELDS).all(|(one, other)| one == *other)
+    };
+    written.filter(is_sanmills).map_or(ours.clone(), str::to_owned)
 }

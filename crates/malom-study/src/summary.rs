@@ -7,10 +7,25 @@ use serde::Serialize;
 
 use crate::{
     judge::Mistake,
-    record::Record,
-    review::ReviewedTurn,
+    record::{Record, Score},
+    review::{Review, ReviewedTurn, Stop},
+    text::excerpt,
     words::{counted, some_of},
 };
+
+/// What some turns come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// All of them.
+    pub turns: u64,
+    /// Those that have a value.
+    pub judged: u64,
+    /// Those that changed the outcome.
+    pub blunders: u64,
+    /// Those that slowed a win. There is no count unless every turn that kept a win was measured.
+    pub slower: Option<u64>,
+}
 
 /// One player's turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -18,137 +33,234 @@ use crate::{
 pub struct PlayerTotals {
     /// The games that they are from.
     pub games: u64,
-    /// All of them.
-    pub turns: u64,
-    /// Those that the database covers.
-    pub judged: u64,
-    /// Those that changed the outcome.
-    pub blunders: u64,
-    /// Those that slowed a win.
-    pub slower: u64,
+    /// What they come to.
+    #[serde(flatten)]
+    pub totals: Totals,
 }
 
 /// The sum of one game's turns.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// White's turns.
+    /// White's turns in the main line.
     pub white: PlayerTotals,
-    /// Black's turns.
+    /// Black's turns in the main line.
     pub black: PlayerTotals,
-    /// The first and the last ply of each stretch that could not be judged.
+    /// The first and the last ply of each stretch that is not covered.
     pub gaps: Vec<[usize; 2]>,
-    /// The ply of the blunder after which the outcome stayed as it was, if that is proven.
+    /// The ply of the last blunder, if the whole game is judged and ended as that blunder left it.
     pub deciding_ply: Option<usize>,
     /// The turns that would have held there.
     pub would_have_held: Vec<String>,
+    /// The record's result as PGN writes it, if it gives one.
+    pub result: Option<String>,
+    /// The record's name for its rules, if it is judged by others.
+    pub other_rules: Option<String>,
+    /// The turns of all variations, if it has any.
+    pub variations: Option<Totals>,
     #[serde(skip)]
     lines: Vec<String>,
 }
 
-/// The outcome for White after a turn.
-fn for_white(turn: &ReviewedTurn) -> Option<Outcome> {
-    let outcome = turn.judgement.value.known()?.outcome();
-    Some(if turn.position.side_to_move() == Color::White { outcome } else { -outcome })
+impl Totals {
+    fn of<'a>(turns: impl Iterator<Item = &'a ReviewedTurn<'a>>) -> Totals {
+        let mut sum = Totals::default();
+        for turn in turns {
+            let is_slower = matches!(turn.mistake(), Some(Mistake::Slower(_)));
+            let is_measured = turn.outcome() != Some(Outcome::Win)
+                || turn.judgement.value.known().is_some_and(|value| value.value().is_some());
+            sum.add(Totals {
+                turns: 1,
+                judged: u64::from(turn.outcome().is_some()),
+                blunders: u64::from(is_blunder(turn)),
+                slower: (turn.outcome().is_some() && is_measured).then_some(is_slower.into()),
+            });
+        }
+        sum
+    }
+
+    fn add(&mut self, more: Totals) {
+        self.slower = match (self.judged, more.judged) {
+            (0, _) => more.slower,
+            (_, 0) => self.slower,
+            _ => self.slower.zip(more.slower).map(|(own, more)| own + more),
+        };
+        self.turns += more.turns;
+        self.judged += more.judged;
+        self.blunders += more.blunders;
+    }
+
+    fn in_words(self) -> String {
+        let blunders = counted(self.blunders, "turn", "turns");
+        match self.slower {
+            _ if self.judged == 0 => "no turn is judged.".to_owned(),
+            Some(slower) => format!("{blunders} changed the outcome, and {slower} slowed the win."),
+            None => format!("{blunders} changed the outcome. Slower wins were not measured."),
+        }
+    }
 }
 
 fn is_blunder(turn: &ReviewedTurn) -> bool {
-    matches!(turn.judgement.mistake, Some(Mistake::Blunder(..)))
+    matches!(turn.mistake(), Some(Mistake::Blunder(..)))
 }
 
 fn named(turn: &ReviewedTurn) -> String {
-    format!("{} {} (ply {})", turn.label(), turn.turn, turn.ply)
+    format!("{} {}", turn.label(), turn.turn())
+}
+
+fn with_ply(turn: &ReviewedTurn) -> String {
+    format!("{} (ply {})", named(turn), turn.ply)
+}
+
+/// The result that best play gives after a turn.
+fn score_after(turn: &ReviewedTurn) -> Option<Score> {
+    let mover = turn.position.side_to_move();
+    Some(match turn.outcome()? {
+        Outcome::Win => Score::WonBy(mover),
+        Outcome::Draw => Score::Drawn,
+        Outcome::Loss => Score::WonBy(!mover),
+    })
 }
 
 impl Summary {
-    /// Sums up the turns of a game, in their order.
-    pub fn of(turns: &[ReviewedTurn]) -> Summary {
-        let mut sides = [PlayerTotals { games: 1, ..PlayerTotals::default() }; 2];
-        for turn in turns {
-            let side = &mut sides[turn.position.side_to_move() as usize];
-            side.turns += 1;
-            side.judged += u64::from(for_white(turn).is_some());
-            side.blunders += u64::from(is_blunder(turn));
-            side.slower += u64::from(matches!(turn.judgement.mistake, Some(Mistake::Slower(_))));
-        }
-        let [white, black] = sides;
-        let stretches =
-            turns.chunk_by(|one, next| for_white(one).is_some() == for_white(next).is_some());
-        let gaps = Vec::from_iter(
-            stretches
-                .filter(|it| for_white(&it[0]).is_none())
-                .map(|it| [&it[0], &it[it.len() - 1]]),
-        );
-
-        // A gap after the last blunder may hide two more that cancel, or one that does not.
-        let last_blunder = turns.iter().rposition(is_blunder).map(|place| &turns[place..]);
-        let deciding = last_blunder
-            .filter(|rest| rest.iter().all(|it| for_white(it) == for_white(&rest[0])))
-            .map(|rest| &rest[0]);
-
-        let mut lines = vec![format!(
-            "Judged {} of {}.",
-            white.judged + black.judged,
-            counted(turns.len() as u64, "turn", "turns")
-        )];
-        match turns.iter().find(|turn| for_white(turn).is_some()) {
-            None => lines = vec!["No turn is covered.".to_owned()],
-            Some(first) => {
-                if !gaps.is_empty() {
-                    lines[0] += &format!(" Coverage begins at {}.", named(first));
-                }
-                for [first, last] in &gaps {
-                    let end = if first.ply == last.ply {
-                        String::new()
-                    } else {
-                        format!(" to {}", named(last))
-                    };
-                    lines.push(format!("Not judged: {}{end}.", named(first)));
-                }
-                for (side, totals) in [(Color::White, white), (Color::Black, black)] {
-                    let blunders = counted(totals.blunders, "turn", "turns");
-                    lines.push(format!(
-                        "{side}: {blunders} changed the outcome, and {} slowed the win.",
-                        totals.slower
-                    ));
-                }
-                lines.push(match deciding {
-                    Some(turn) => decision(turn),
-                    None if gaps.is_empty() => "No turn changed the outcome.".to_owned(),
-                    None => {
-                        "What decided the game cannot be told, because some turns are not judged."
-                            .to_owned()
-                    }
-                });
-            }
-        }
-        Summary {
+    /// Sums up a game.
+    pub fn of(review: &Review) -> Summary {
+        let (turns, result) = (&review.main.turns, review.record.result);
+        let [white, black] = [Color::White, Color::Black].map(|side| {
+            let own = turns.iter().filter(|turn| turn.position.side_to_move() == side);
+            PlayerTotals { games: 1, totals: Totals::of(own) }
+        });
+        let variations = || review.branches().skip(1);
+        let mut summary = Summary {
             white,
             black,
-            gaps: gaps.iter().map(|ends| ends.map(|turn| turn.ply)).collect(),
-            deciding_ply: deciding.map(|turn| turn.ply),
-            would_have_held: deciding
-                .iter()
-                .flat_map(|turn| &turn.judgement.better)
-                .map(ToString::to_string)
-                .collect(),
-            lines,
+            gaps: Vec::new(),
+            deciding_ply: None,
+            would_have_held: Vec::new(),
+            result: (result != Score::Open).then(|| result.to_string()),
+            other_rules: review.rules.in_place_of.clone(),
+            variations: variations()
+                .next()
+                .map(|_| Totals::of(variations().flat_map(|branch| &branch.turns))),
+            lines: Vec::new(),
+        };
+        summary.tell_coverage(review);
+        if white.totals.judged + black.totals.judged > 0 {
+            summary.lines.push(format!("White: {}", white.totals.in_words()));
+            summary.lines.push(format!("Black: {}", black.totals.in_words()));
+            summary.tell_decision(review);
         }
+        match result {
+            Score::WonBy(winner) => {
+                summary.lines.push(format!("The record's result is {result}: {winner} won."))
+            }
+            Score::Drawn => summary.lines.push(format!("The record's result is {result}: a draw.")),
+            Score::Open => {}
+        }
+        summary.tell_variations(review);
+        if let Some(name) = &summary.other_rules {
+            let (name, variant) = (excerpt(name), review.start.variant());
+            summary.lines.push(format!(
+                "The game is one of {name}, but is judged as {variant}, as was asked."
+            ));
+        }
+        summary
     }
 
     /// The same in words, a sentence or two a line.
     pub fn lines(&self) -> &[String] {
         &self.lines
     }
-}
 
-fn decision(turn: &ReviewedTurn) -> String {
-    let start = format!("The game was decided by {} {}", turn.label(), turn.turn);
-    match (&turn.judgement.better[..], turn.judgement.better_value.known()) {
-        (better @ [_, ..], Some(value)) => {
-            format!("{start}. {} would have held the {}.", some_of(better, 3), value.outcome())
+    fn tell_coverage(&mut self, review: &Review) {
+        let (turns, written) = (&review.main.turns, &review.main.written.turns);
+        let judged = self.white.totals.judged + self.black.totals.judged;
+        let is_gap = |turn: &ReviewedTurn| turn.judgement.value.missing().is_some();
+        let stretches = turns.chunk_by(|one, next| is_gap(one) == is_gap(next));
+        let gaps = Vec::from_iter(stretches.filter(|stretch| is_gap(&stretch[0])));
+        self.gaps = gaps.iter().map(|gap| [gap[0].ply, gap[gap.len() - 1].ply]).collect();
+
+        let all = counted(written.len() as u64, "turn", "turns");
+        self.lines.push(match turns.iter().find(|turn| turn.outcome().is_some()) {
+            None if written.is_empty() => "No turn is written.".to_owned(),
+            None if !gaps.is_empty() => "No turn is covered.".to_owned(),
+            Some(first) if !gaps.is_empty() => {
+                format!("Judged {judged} of {all}. Coverage begins at {}.", with_ply(first))
+            }
+            _ => format!("Judged {judged} of {all}."),
+        });
+        for gap in gaps.iter().filter(|_| judged > 0) {
+            self.lines.push(match gap {
+                [first, .., last] => {
+                    format!("Not judged: {} to {}.", with_ply(first), with_ply(last))
+                }
+                _ => format!("Not judged: {}.", with_ply(&gap[0])),
+            });
         }
-        _ => format!("{start}."),
+        if let Some(stop) = &review.main.stop {
+            let (number, turn) = (review.numbering.at(turns.len()), written[turns.len()].turn);
+            let cause = match stop {
+                Stop::Fault(_) => "is illegal",
+                Stop::Unfinished => "has no removal yet",
+            };
+            self.lines.push(format!("The review stops at {number} {turn}, which {cause}."));
+        }
+    }
+
+    fn tell_decision(&mut self, review: &Review) {
+        let (turns, result) = (&review.main.turns, review.record.result);
+        let is_whole =
+            review.main.stop.is_none() && turns.iter().all(|turn| turn.outcome().is_some());
+        let Some(last) = turns.iter().rfind(|turn| is_blunder(turn)) else {
+            let scope = if is_whole { "" } else { "judged " };
+            return self.lines.push(format!("No {scope}turn changed the outcome."));
+        };
+        // A player may resign a drawn game, or lose a won one on time.
+        let is_as_it_ended =
+            turns[last.ply..].iter().all(|later| score_after(later) == score_after(last))
+                && (result == Score::Open || Some(result) == score_after(last));
+        let mut line = if !is_whole {
+            format!("Of the turns judged, the last to change the outcome was {}.", named(last))
+        } else if !is_as_it_ended {
+            format!("The last turn to change the outcome was {}.", named(last))
+        } else {
+            self.deciding_ply = Some(last.ply);
+            self.would_have_held = last.better().iter().map(ToString::to_string).collect();
+            format!("The game was decided by {}.", named(last))
+        };
+        if let (Some(Mistake::Blunder(before, _)), [_, ..]) = (last.mistake(), last.better()) {
+            line += &format!(" {} would have held the {before}.", some_of(last.better(), 3));
+        }
+        self.lines.push(line);
+    }
+
+    fn tell_variations(&mut self, review: &Review) {
+        const NAMED: usize = 10;
+        let Some(totals) = self.variations else { return };
+        let variations = Vec::from_iter(review.branches().skip(1));
+        let written: usize = variations.iter().map(|branch| branch.written.turns.len()).sum();
+        self.lines.push(format!(
+            "In {}, with {} of {} judged: {}",
+            counted(variations.len() as u64, "variation", "variations"),
+            totals.judged,
+            counted(written as u64, "turn", "turns"),
+            totals.in_words()
+        ));
+        let mut blunders = Vec::new();
+        for branch in variations {
+            for turn in branch.turns.iter().filter(|turn| is_blunder(turn)) {
+                blunders.push(match &branch.turns[0] {
+                    first if first.ply == turn.ply => named(turn),
+                    first => format!("{} after {}", named(turn), named(first)),
+                });
+            }
+        }
+        if !blunders.is_empty() {
+            let more = blunders.len().saturating_sub(NAMED);
+            let rest = if more > 0 { format!("; and {more} more") } else { String::new() };
+            blunders.truncate(NAMED);
+            self.lines.push(format!("Their blunders: {}{rest}.", blunders.join("; ")));
+        }
     }
 }
 
@@ -163,10 +275,7 @@ impl Players {
             let name = record.tag(side).map(str::trim).filter(|name| !matches!(*name, "" | "?"));
             let sum = self.0.entry(name.unwrap_or(side).to_owned()).or_default();
             sum.games += added.games;
-            sum.turns += added.turns;
-            sum.judged += added.judged;
-            sum.blunders += added.blunders;
-            sum.slower += added.slower;
+            sum.totals.add(added.totals);
         }
     }
 

@@ -4,7 +4,11 @@ use malom_db::{Outcome, Sector, Turn, Variant};
 
 use crate::Error;
 
-const QUOTES: [char; 11] = ['"', '\'', '`', '“', '”', '„', '‘', '’', '‚', '«', '»'];
+/// Why a line is refused. To guess at another encoding would garble names.
+pub(crate) const NOT_UTF8: &str =
+    "it is not UTF-8 text; save it as UTF-8, or as UTF-16 with a byte order mark";
+
+pub(crate) const QUOTES: [char; 11] = ['"', '\'', '`', '“', '”', '„', '‘', '’', '‚', '«', '»'];
 
 /// What word processors, spreadsheets and joined files leave around a value.
 pub(crate) fn is_padding(character: char) -> bool {
@@ -56,56 +60,15 @@ pub(crate) fn is_prose(text: &str) -> bool {
         && !text.contains('\0')
 }
 
-/// A text that begins with a position, taken apart.
-pub(crate) struct PositionParts<'a> {
-    pub(crate) position: &'a str,
-    /// The end of the text, if it has turns to play from there.
-    pub(crate) turns: Option<&'a str>,
-    /// Whether its value follows, as the command prints it.
-    pub(crate) has_value: bool,
-}
-
-/// Takes Sanmill's `position fen` and `moves` apart too. The position may still be malformed.
-pub(crate) fn split_position(text: &str) -> Option<PositionParts<'_>> {
-    fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-        let (start, rest) = text.trim_start_matches(is_padding).split_at_checked(word.len())?;
-        (start.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphanumeric))
-            .then(|| rest.trim_start_matches(':'))
-    }
-    let text = after_word(text, "position").unwrap_or(text);
-    let text = after_word(text, "fen").unwrap_or(text);
-    let (mut end, mut turns, mut has_value) = (text.len(), None, false);
-    // A position's own numbers have no dot, and its squares come before its side to move.
-    let (mut has_slash, mut has_side) = (false, false);
-    for word in text.split(char::is_whitespace).filter(|word| !word.is_empty()) {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let is_turn = has_side
-            && !word.contains(':')
-            && (names_a_square(word) || word.contains(['.', '…', ')']));
-        if word.eq_ignore_ascii_case("moves") || is_turn {
-            (end, turns) = (start, Some(&text[if is_turn { start } else { start + word.len() }..]));
-            break;
-        }
-        has_slash |= word.contains('/');
-        let letters = word.trim_matches(|c| is_padding(c) || c == ':').to_ascii_lowercase();
-        has_side |= has_slash && matches!(letters.as_str(), "w" | "b" | "wx" | "bx");
-        if has_side
-            && word.ends_with(':')
-            && !matches!(letters.as_str(), "c" | "i" | "l" | "p" | "s")
-        {
-            (end, has_value) = (start + word.len() - 1, true);
-            break;
-        }
-    }
-    let position = bare(&text[..end]);
-    let squares_or_signs = names_a_square(position) || position.contains(['+', '*', '@']);
-    let is_position =
-        position.replace("1/2", "").contains('/') && squares_or_signs && !position.contains("://");
-    (is_position || position.eq_ignore_ascii_case("startpos")).then_some(PositionParts {
-        position,
-        turns,
-        has_value,
-    })
+/// The text after a bullet such as `-`, `*` or `•`, or else all of it.
+pub(crate) fn without_bullet(line: &str) -> &str {
+    let start = line.trim_start_matches(is_padding);
+    // Those that are signs of play too need a space after them.
+    let after = match start.strip_prefix(|c| matches!(plain_sign(c), '-' | '*' | '+')) {
+        Some(after) => Some(after).filter(|after| after.starts_with(char::is_whitespace)),
+        None => start.strip_prefix(['•', '◦', '‣', '⁃', '·', '▪', '●', '・', '\u{f0b7}']),
+    };
+    after.map(str::trim_start).filter(|item| !item.is_empty()).unwrap_or(line)
 }
 
 /// Reads `5v4`, `std_5_4_0_0` or the name of that sector's file or table.

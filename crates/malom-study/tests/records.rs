@@ -139,7 +139,7 @@ fn a_sheet_never_gives_a_turn_to_the_wrong_side() {
 
 #[test]
 fn scraps_in_any_order_are_read_or_refused() {
-    let scraps = "d6 |a1 |f4|-|–|x|×|1|1. |2.|99999999999|.|{|}|(|)|[|]|FEN |\"|\\|#|;|%|$|\n|\r| |\u{a0}|é|½|1-0|1/2|*|/|\0|+9/+9 w|: |moves |word |,|{\"a\":";
+    let scraps = "d6 |a1 |f4|-|–|x|×|1|1. |2.|99999999999|.|{|}|(|)|[|]|FEN |\"|\\|#|;|%|$|\n|\r| |\u{a0}|é|½|1-0|1/2|*|/|\0|+9/+9 w|: |moves |word |,|{\"a\":|!|?|=|+|（|）|1... |[White \"a\"]|[Result \"1-0\"]|(d2)|{malom: It turns}|- ";
     let (scraps, mut rng) = (Vec::from_iter(scraps.split('|')), Rng::with_seed(1));
     let mut text =
         || String::from_iter((0..rng.usize(..10)).map(|_| scraps[rng.usize(..scraps.len())]));

@@ -4,16 +4,33 @@ use malom_db::{Database, Variant};
 use malom_study::{
     list::Positions,
     pgn,
-    record::{Records, parse},
+    record::{Aside, Branch, Records, parse},
     review::Review,
 };
 
-/// It is read or refused, and each game that can be reviewed reads back from its PGN.
+/// All that a line and its variations hold, in a form that can be compared.
+pub fn outline(branch: &Branch) -> String {
+    let mut text = String::from_iter(branch.comments.iter().map(|comment| format!("{comment:?} ")));
+    for written in &branch.turns {
+        text += &format!("{} ", written.turn);
+        text.extend(written.marks.iter().map(|mark| format!("<{mark}> ")));
+        for aside in &written.asides {
+            text += &match aside {
+                Aside::Comment(comment) => format!("{comment:?} "),
+                Aside::Variation(variation) => format!("({}) ", outline(variation)),
+            };
+        }
+    }
+    text.trim_end().to_owned()
+}
+
+/// It is read or refused. Each game that can be reviewed reads back from its PGN as the same tree,
+/// and its second review is the same text.
 ///
 /// Returns whether there was such a game.
 pub fn games_are_refused_or_read_back(data: &[u8]) -> bool {
     let (mut positions, mut entries) = (Positions::new(Variant::Standard), Vec::new());
-    for (line, number) in String::from_utf8_lossy(data).lines().zip(1..) {
+    for (line, number) in data.split(|&byte| byte == b'\n').zip(1..) {
         positions.read(number, line, &mut entries);
     }
     positions.finish(&mut entries);
@@ -23,13 +40,15 @@ pub fn games_are_refused_or_read_back(data: &[u8]) -> bool {
     for (record, count) in Records::new(data).zip(0..) {
         assert!(count <= data.len(), "the reader does not move on");
         let Ok(record) = record else { continue };
-        let turns = Review::new(&database, &record, &Default::default())
-            .and_then(Result::<Vec<_>, _>::from_iter);
-        let Some(turns) = turns.ok().filter(|turns| !turns.is_empty()) else { continue };
-        let written = pgn::annotated(&record, &turns);
+        let Ok(review) = Review::new(&database, &record, &Default::default()) else { continue };
+        let written = pgn::annotated(&review);
         let again = parse(&written).unwrap_or_else(|error| panic!("{error}: {written:?}"));
-        assert!(again.turns().eq(record.turns()), "{written:?}");
-        assert_eq!(again.start(None, None).unwrap(), turns[0].position, "{written:?}");
+        let second = Review::new(&database, &again, &Default::default())
+            .unwrap_or_else(|error| panic!("{error}: {written:?}"));
+        // A tag whose name PGN does not allow becomes a first comment.
+        assert!(outline(again.main_line()).ends_with(&outline(record.main_line())), "{written:?}");
+        assert_eq!((second.start, again.result()), (review.start, record.result()), "{written:?}");
+        assert_eq!(pgn::annotated(&second), written);
         accepted = true;
     }
     accepted

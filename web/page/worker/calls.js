@@ -45,11 +45,11 @@ function reader(wanted, most) {
 
 /**
  * @param {Engine} engine
- * @param {string[]} asked The call's name, query and text.
+ * @param {[string, string, string | Uint8Array]} asked The call's name, query and text.
  * @returns {Promise<unknown>}
  */
 async function inRounds(engine, asked) {
-  const [name, query] = asked;
+  const [name, query, text] = asked;
   const most = name === "puzzle" ? MOST_PIECES.puzzle : MOST_PIECES.other;
   const mayBeBrief = name === "view" && !new URLSearchParams(query).has("brief");
   /** @type {Map<string, unknown>} A piece that was only a guess may fail and do no harm. */
@@ -69,7 +69,7 @@ async function inRounds(engine, asked) {
     if (await recall(pieces)) continue;
     fetched += pieces.length;
     if (mayBeBrief && fetched > MOST_PIECES_IN_FULL) {
-      return inRounds(engine, asked.with(1, `${query}&brief=true`));
+      return inRounds(engine, [name, `${query}&brief=true`, text]);
     }
     await download(pieces, (piece, error) => failures.set(placeOf(piece), error));
     round++;
@@ -79,7 +79,7 @@ async function inRounds(engine, asked) {
 /**
  * A table that fails may have been replaced on the host, or damaged in storage. So it gets one more
  * try, with the host's list of today and none of its old bytes.
- * @param {string[]} asked
+ * @param {[string, string, string | Uint8Array]} asked
  */
 async function withSecondTry(asked) {
   for (let isLast = false; ; isLast = true) {
@@ -106,7 +106,9 @@ export async function call(name, query, record) {
     throw new Failure("refusal", `record: it has more than ${MOST_TEXT_BYTES} bytes; split it`);
   }
   // Unlike Blob.text, this knows UTF-16 by its mark.
-  const text = file.size > 0 ? new FileReaderSync().readAsText(file) : "";
+  const decoded = file.size > 0 ? new FileReaderSync().readAsText(file) : "";
+  // It replaces bytes that are no UTF-8. The reader refuses those, and names their line.
+  const text = decoded.includes("\ufffd") ? new Uint8Array(await file.arrayBuffer()) : decoded;
   underWay++;
   try {
     return await withSecondTry([name, query, text]);

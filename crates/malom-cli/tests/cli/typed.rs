@@ -32,7 +32,8 @@ fn a_bad_line_does_not_disturb_the_next() {
     for (line, cause) in [
         (padded(4097), "longer than 4096"),
         ([padded(300_000), b"junk".to_vec()].concat(), "longer than 65536"),
-        (b"a7,\xff\0/a4 w".to_vec(), "White's stones"),
+        (b"a7,\xff\0/a4 w".to_vec(), "it is not UTF-8"),
+        (b"# sch\xf6n".to_vec(), "it is not UTF-8"),
     ] {
         let input = [line, b"\r\n".to_vec(), padded(4096)].concat();
         let objects = run(&["probe", "--json"], input).objects();
@@ -105,7 +106,21 @@ fn what_is_ambiguous_is_named_with_its_line() {
         .fails_with(2, "line 2: a quote is never closed");
     run(&["probe"], format!("\"{WON}\",\"{WON}\"")).fails_with(2, "several positions");
     let unmarked = Vec::from_iter(WON.encode_utf16().flat_map(u16::to_le_bytes));
-    run(&["probe"], unmarked).fails_with(2, "save it with a byte order mark");
+    run(&["probe"], unmarked).fails_with(2, "as UTF-16 with a byte order mark");
+}
+
+#[test]
+fn a_quote_that_is_never_closed_costs_only_its_own_row() {
+    for (note, rows) in [("plain", 2), ("plain", 5000), ("\"quoted\"", 2), ("\"two\nlines\"", 2)] {
+        let rest = format!("{WON};{note}\n").repeat(rows);
+        let objects = answers(format!("position;note\n{WON};\"open\n{rest}"));
+        assert_eq!(
+            (&objects[0]["error"], &objects[0]["line"]),
+            (&"a quote is never closed".into(), &2.into())
+        );
+        assert_eq!(objects.len(), 1 + rows, "{note}");
+        assert!(objects[1..].iter().all(|object| object["plies"] == 7), "{note}");
+    }
 }
 
 #[test]
@@ -114,6 +129,10 @@ fn lists_are_read_in_the_forms_that_people_have() {
     for list in [
         format!("#;position\n#1;{WON}\n# a remark, 1/2\n#2;{WON}"),
         format!("1. {WON}\n12) {WON}"),
+        format!("- {WON}\n* 2. {WON}"),
+        format!("•{WON}\n  – {WON}"),
+        "FEN: ..W.......W.BBWB........|W|9|9\n".repeat(2),
+        "MFEN/1.0 mill24-state-v1 ..W...../..W.BBWB/........ w m m 0,0 - 0 40 -\n".repeat(2),
         format!("#1 {WON}\n# {WON}\n#2: {WON}"),
         format!("Endings, part two\nFrom a book:\n{WON}\n{WON}"),
         format!("note,position\n\"one\n\n# two\",\"{WON}\"\n,\"{WON}\""),

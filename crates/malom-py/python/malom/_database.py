@@ -93,29 +93,29 @@ class Database(_native.Handle):
             end=line["end"],
         )
 
-    def review(self, record: str, *, position: Position | str | None = None) -> list[GameReview]:
-        """Judges each game in a text, such as PGN or "d2 d6 f4". What is passed over is warned of.
+    def review(
+        self,
+        record: str,
+        *,
+        position: Position | str | None = None,
+        variant: str | None = None,
+    ) -> list[GameReview]:
+        """Judges each game in a text, such as PGN or "d2 d6 f4", with its variations.
 
-        `position` is where a game starts, if the record does not say.
+        What is passed over is warned of. So is an illegal turn, or a game that cannot be read: that
+        game has its `error`, and the others go on. `InputError` means that none could be read.
+
+        `position` is where a game starts, if the record does not say. `variant` is the game to
+        judge it as, even if the record names rules that the database does not hold.
         """
-        games = []
         start = None if position is None else str(position)
-        for turns, summary, variant, pgn, words, notes in self._review(record, start):
-            for note in notes:
-                warnings.warn(note, stacklevel=2)
-            totals = json.loads(summary)
-            game = GameReview(
-                white=totals["white_name"],
-                black=totals["black_name"],
-                turns=tuple(_reviewed(turn, variant) for turn in json.loads(turns)),
-                deciding_ply=totals["deciding_ply"],
-                summary=words,
-                pgn=pgn,
-            )
-            games.append(game)
-        if not games:
-            raise InputError("record: it has no turn")
-        return games
+        games = json.loads(self._review(record, start, variant))
+        if all("refusal" in game for game in games):
+            raise InputError(games[0]["refusal"] if games else "record: it has no turn")
+        for number, game in enumerate(games, 1):
+            for note in [game["refusal"]] if "refusal" in game else game["notes"]:
+                warnings.warn(f"game {number}: {note}" if len(games) > 1 else note, stacklevel=2)
+        return [_game_review(game) for game in games]
 
     def puzzles(
         self,
@@ -189,6 +189,30 @@ def _reviewed(turn: dict[str, Any], variant: str) -> ReviewedTurn:
         outcome=turn["outcome"],
         mistake=turn["mistake"],
         better=tuple(turn["better"]),
+        marks=tuple(turn["marks"]),
+        comments=tuple(turn["comments"]),
+        variations=tuple(
+            tuple(_reviewed(other, variant) for other in line)
+            for line in turn.get("variations", ())
+        ),
+    )
+
+
+def _game_review(game: dict[str, Any]) -> GameReview:
+    if "refusal" in game:
+        return GameReview(error=game["refusal"])
+    totals = game["totals"]
+    return GameReview(
+        white=totals["white_name"],
+        black=totals["black_name"],
+        tags=tuple((name, text) for name, text in totals["tags"]),
+        comments=tuple(game["comments"]),
+        turns=tuple(_reviewed(turn, game["variant"]) for turn in game["turns"]),
+        result=totals["result"],
+        deciding_ply=totals["deciding_ply"],
+        summary=game["summary"],
+        pgn=game["pgn"],
+        error=totals["error"],
     )
 
 

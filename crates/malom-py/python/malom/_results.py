@@ -46,20 +46,33 @@ class ReviewedTurn:
     mistake: str | None
     """It is "blunder" if it changed the outcome, and "slower" if it slowed a win."""
     better: tuple[str, ...]
+    marks: tuple[str, ...] = ()
+    """The record's own, such as "!?" and "$1"."""
+    comments: tuple[str, ...] = ()
+    variations: "tuple[tuple[ReviewedTurn, ...], ...]" = ()
+    """The turns of each line that the record gives in place of this one."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GameReview:
-    """One game, judged."""
+    """One game, judged. One that could not be read has only its error."""
 
-    white: str | None
-    black: str | None
-    turns: tuple[ReviewedTurn, ...]
-    deciding_ply: int | None
-    """That of the blunder after which the outcome stayed as it was."""
-    summary: str
-    pgn: str
-    """The game with its mistakes marked and explained."""
+    white: str | None = None
+    black: str | None = None
+    tags: tuple[tuple[str, str], ...] = ()
+    comments: tuple[str, ...] = ()
+    """Those before the first turn."""
+    turns: tuple[ReviewedTurn, ...] = ()
+    """Those of the main line, up to any illegal one."""
+    result: str | None = None
+    """The record's: "1-0", "0-1" or "1/2-1/2"."""
+    deciding_ply: int | None = None
+    """That of the last blunder, if the whole game is judged and ended as that blunder left it."""
+    summary: str = ""
+    pgn: str = ""
+    """The whole record, with its mistakes marked and explained."""
+    error: str | None = None
+    """Its first illegal turn, or why it could not be read."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,25 +9,33 @@ use super::view::standing;
 use crate::{
     Error, pgn,
     record::{Record, Records},
-    review::{Review, Settings},
+    review::{Review, ReviewedBranch, ReviewedTurn, Settings},
     summary::Summary,
 };
 
-/// The most turns that one call reviews, in all its games. A game counts as one more.
+/// The most turns that one call reviews, in all its games and variations. A game counts as one more.
 pub const MOST_TURNS: usize = 20_000;
 
 #[derive(Default, Serialize)]
 pub(super) struct GameObject {
     tags: Vec<(String, String)>,
+    title: String,
+    result: Option<String>,
     notes: Vec<String>,
-    error: Option<String>,
     variant: Option<String>,
     start: Option<String>,
     standing: Option<&'static str>,
-    comment: String,
-    turns: Vec<JudgedTurn>,
+    #[serde(flatten)]
+    main: BranchObject,
     summary: Vec<String>,
     pgn: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+struct BranchObject {
+    comment: String,
+    turns: Vec<JudgedTurn>,
+    error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +47,9 @@ struct JudgedTurn {
     mark: &'static str,
     mistake: Option<String>,
     better: Vec<String>,
+    own_marks: Vec<String>,
     comment: String,
+    variations: Vec<BranchObject>,
 }
 
 /// A game that cannot be read, or has an illegal turn, has its own error and spoils no other.
@@ -50,7 +60,7 @@ pub(super) fn games(
 ) -> Result<Vec<GameObject>, Error> {
     let (mut records, mut turns) = (Vec::new(), 0);
     for record in Records::new(text) {
-        turns += 1 + record.as_ref().map_or(0, |it| it.turns().len());
+        turns += 1 + record.as_ref().map_or(0, |record| record.main.size());
         if turns > MOST_TURNS {
             return Err(Error::input(format!(
                 "record: it has more than {MOST_TURNS} turns; split it, or use `malom review`"
@@ -66,7 +76,7 @@ pub(super) fn games(
         let mut game = GameObject::default();
         match record.and_then(|record| game.fill(database, &record, &settings)) {
             Ok(()) => {}
-            Err(error @ Error::Input { .. }) => game.error = Some(error.to_string()),
+            Err(error @ Error::Input { .. }) => game.main.error = Some(error.to_string()),
             Err(damage) => return Err(damage),
         }
         games.push(game);
@@ -75,39 +85,50 @@ pub(super) fn games(
 }
 
 impl GameObject {
-    /// After an illegal turn, it has those before it.
     fn fill(
         &mut self,
         database: &Database,
         record: &Record,
         settings: &Settings,
     ) -> Result<(), Error> {
-        self.tags = record.tags.clone();
+        self.tags =
+            record.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        self.title = record.title();
         self.notes = record.notes().iter().map(ToString::to_string).collect();
-        self.comment = record.preface.trim().to_owned();
-        let mut review = Review::new(database, record, settings)?;
-        let start = review.position();
+        let review = Review::new(database, record, settings)?;
+        let (start, summary) = (review.start, Summary::of(&review));
         (self.start, self.variant) = (Some(start.to_string()), Some(start.variant().to_string()));
         self.standing = standing(&start, database.evaluate(&start)?);
-
-        let (turns, error) = review.turns_until_error();
-        for (turn, written) in turns.iter().zip(&record.turns) {
-            self.turns.push(JudgedTurn {
-                turn: turn.turn.to_string(),
-                label: turn.label(),
-                standing: standing(&turn.position, turn.judgement.value),
-                mark: turn.mark(),
-                mistake: turn.judgement.mistake.map(|it| it.to_string()),
-                better: turn.judgement.better.iter().map(Turn::to_string).collect(),
-                comment: written.asides.trim().to_owned(),
-            });
-        }
-        self.notes.extend(review.unfinished_note());
-        self.summary = Summary::of(&turns).lines().to_vec();
-        match error {
-            Some(error) => return Err(error),
-            None => self.pgn = Some(pgn::annotated(record, &turns)).filter(|it| !it.is_empty()),
-        }
+        self.main = BranchObject::new(&review.main);
+        self.notes.extend(review.notes().iter().map(ToString::to_string));
+        (self.summary, self.result) = (summary.lines().to_vec(), summary.result);
+        self.pgn = Some(pgn::annotated(&review));
         Ok(())
+    }
+}
+
+impl BranchObject {
+    fn new(branch: &ReviewedBranch) -> BranchObject {
+        BranchObject {
+            comment: branch.written.comments.join("\n"),
+            turns: branch.turns.iter().map(JudgedTurn::new).collect(),
+            error: branch.fault().map(ToString::to_string),
+        }
+    }
+}
+
+impl JudgedTurn {
+    fn new(turn: &ReviewedTurn) -> JudgedTurn {
+        JudgedTurn {
+            turn: turn.turn().to_string(),
+            label: turn.label(),
+            standing: standing(&turn.position, turn.judgement.value),
+            mark: turn.mark(),
+            mistake: turn.mistake().map(|mistake| mistake.to_string()),
+            better: turn.better().iter().map(Turn::to_string).collect(),
+            own_marks: turn.written.marks.clone(),
+            comment: Vec::from_iter(turn.written.comments()).join("\n"),
+            variations: turn.variations.iter().map(BranchObject::new).collect(),
+        }
     }
 }

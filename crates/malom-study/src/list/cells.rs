@@ -11,6 +11,15 @@ pub(super) fn delimiter(row: &str) -> u8 {
         .unwrap_or(b',')
 }
 
+/// How a line ends that begins inside a quoted cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quote {
+    Open,
+    Closed,
+    /// A quote in the middle of a cell would have to close it, so it was never meant to go on.
+    Stray,
+}
+
 #[derive(Debug)]
 pub(super) struct Splitter {
     reader: csv_core::Reader,
@@ -20,6 +29,22 @@ pub(super) struct Splitter {
 impl Splitter {
     pub(super) fn new(delimiter: u8) -> Splitter {
         Splitter { reader: ReaderBuilder::new().delimiter(delimiter).build(), delimiter }
+    }
+
+    pub(super) fn after_open_quote(delimiter: u8, line: &str) -> Quote {
+        let (mut bytes, mut is_open) = (line.bytes().peekable(), true);
+        while let Some(byte) = bytes.next() {
+            if !is_open {
+                is_open = byte == delimiter && bytes.next_if_eq(&b'"').is_some();
+            } else if byte == b'"' && bytes.next_if_eq(&b'"').is_none() {
+                while bytes.next_if_eq(&b' ').is_some() {}
+                if bytes.peek().is_some_and(|&next| next != delimiter) {
+                    return Quote::Stray;
+                }
+                is_open = false;
+            }
+        }
+        if is_open { Quote::Open } else { Quote::Closed }
     }
 
     /// The cells of a row that ends in a line feed, unless a quote is still open there.

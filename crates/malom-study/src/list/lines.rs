@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use malom_db::{Position, Variant};
 
 use super::{
-    cells::{Splitter, delimiter},
+    cells::{Quote, Splitter, delimiter},
+    notation::{may_hold_a_position, split_position},
     position::trimmed_position,
 };
 use crate::{
     record::Note,
-    text::{bare, is_padding, is_prose, names_a_square},
+    text::{NOT_UTF8, bare, is_padding, is_prose, names_a_square, without_bullet},
 };
 
 /// The most text that a line or a row may have.
@@ -49,6 +50,20 @@ impl Listed {
         Listed { line: 0, text: text.to_owned(), position, cells: Vec::new() }
     }
 
+    /// A line that is too long, or is no text. Bytes that are no UTF-8 are shown as escapes.
+    fn unreadable(line: &[u8]) -> Listed {
+        let mut shown = String::new();
+        for chunk in line.utf8_chunks().take(200) {
+            shown += &format!("{:.200}{}", chunk.valid(), chunk.invalid().escape_ascii());
+        }
+        let cause = if line.len() < MOST_BYTES {
+            NOT_UTF8.to_owned()
+        } else {
+            format!("it is longer than {MOST_BYTES} bytes")
+        };
+        Listed::bad(&format!("{shown:.200}"), cause)
+    }
+
     fn bad(text: &str, cause: String) -> Listed {
         Listed {
             line: 0,
@@ -61,17 +76,25 @@ impl Listed {
 
 /// Reads the lines of one list, in order. It never waits for a line that it does not need.
 ///
-/// A line may be a position, with or without a number in front, a row of a table with or without a
+/// A line may be a position, with or without a bullet or a number in front, a row of a table with or without a
 /// header, or a JSON object with the key `position`. docs/inputs.md has an example of each.
 #[derive(Debug)]
 pub struct Positions {
     variant: Variant,
     table: Option<Columns>,
-    /// A row whose quote is still open, and the line on which it began.
-    open_row: Option<(u64, String)>,
+    open_row: Option<OpenRow>,
     /// Words before the first position. The next line shows whether they are a header or a title.
     heading: Option<(u64, String)>,
     has_begun: bool,
+}
+
+/// A row whose quote is still open.
+#[derive(Debug)]
+struct OpenRow {
+    /// Where it began.
+    line: u64,
+    text: String,
+    delimiter: u8,
 }
 
 #[derive(Debug)]
@@ -104,34 +127,62 @@ impl Positions {
     }
 
     /// Takes the line with that number, without its end, and adds what is now known to `entries`.
-    pub fn read(&mut self, number: u64, line: &str, entries: &mut Vec<Entry>) {
-        let (number, mut row) = self.open_row.take().unwrap_or((number, String::new()));
-        row.extend([line.trim_start_matches('\u{feff}'), "\n"]);
-        let listed = if row.len() > MOST_BYTES && !row.starts_with('#') {
-            let cause = format!(
-                "it is longer than {MOST_BYTES} bytes, or has a quote that is never closed"
-            );
-            Some(Listed::bad(&format!("{row:.200}"), cause))
-        } else {
-            self.read_row(number, &row, entries)
+    pub fn read(&mut self, number: u64, line: &[u8], entries: &mut Vec<Entry>) {
+        let text = match str::from_utf8(line) {
+            Ok(text) if line.len() < MOST_BYTES && !text.contains('\0') => text,
+            _ => {
+                self.give_up_open_row(entries);
+                // A comment says nothing that a cut could change.
+                if line.len() < MOST_BYTES || !line.starts_with(b"#") {
+                    self.add(number, Listed::unreadable(line), entries);
+                }
+                return;
+            }
         };
-        if let Some(listed) = listed {
-            self.drop_heading(entries);
-            self.has_begun = true;
-            entries.push(Entry::Position(Listed { line: number, ..listed }));
+        let text = text.trim_start_matches('\u{feff}');
+        if let Some(open) = &mut self.open_row {
+            let quote = Splitter::after_open_quote(open.delimiter, text);
+            if quote != Quote::Stray && open.text.len() + text.len() < MOST_BYTES {
+                open.text.extend([text, "\n"]);
+                if let Some(row) = self.open_row.take_if(|_| quote == Quote::Closed) {
+                    self.take_row(row.line, &row.text, entries);
+                }
+                return;
+            }
+            self.give_up_open_row(entries);
+        }
+        self.take_row(number, &format!("{text}\n"), entries);
+    }
+
+    fn take_row(&mut self, number: u64, row: &str, entries: &mut Vec<Entry>) {
+        if let Some(listed) = self.read_row(number, row, entries) {
+            self.add(number, listed, entries);
+        }
+    }
+
+    fn add(&mut self, line: u64, listed: Listed, entries: &mut Vec<Entry>) {
+        self.drop_heading(entries);
+        self.has_begun = true;
+        entries.push(Entry::Position(Listed { line, ..listed }));
+    }
+
+    /// Refuses the line whose quote is open, and reads each of the lines below it as a row.
+    fn give_up_open_row(&mut self, entries: &mut Vec<Entry>) {
+        let Some(open) = self.open_row.take() else { return };
+        for (row, number) in open.text.split_inclusive('\n').zip(open.line..) {
+            if number > open.line {
+                self.take_row(number, row, entries);
+            }
+            if number == open.line || self.open_row.take().is_some() {
+                self.add(number, Listed::bad(row, "a quote is never closed".to_owned()), entries);
+            }
         }
     }
 
     /// Adds what was left open at the end of the list.
     pub fn finish(mut self, entries: &mut Vec<Entry>) {
-        if let Some((line, row)) = self.open_row.take() {
-            self.drop_heading(entries);
-            let cause = "a quote is never closed, so the lines below it are not read".to_owned();
-            entries.push(Entry::Position(Listed {
-                line,
-                ..Listed::bad(row.lines().next().unwrap_or_default(), cause)
-            }));
-        } else if let Some((line, text)) = self.heading {
+        self.give_up_open_row(entries);
+        if let Some((line, text)) = self.heading {
             // With no position after it, it was more likely meant as one.
             entries.push(Entry::Position(Listed { line, ..Listed::in_text(&text, self.variant) }));
         }
@@ -153,20 +204,20 @@ impl Positions {
         } else if content.starts_with('{') {
             return Some(self.of_json(content));
         }
-        // Every position has a slash, so only the other lines can be headers.
-        if !row.contains('/') && self.take_header(row, entries) {
+        if !may_hold_a_position(row) && self.take_header(row, entries) {
             return None;
         }
         // A row's first cell may begin with `#`, but a comment has a space there or no position.
         let is_comment = content
             .strip_prefix('#')
-            .is_some_and(|it| it.starts_with([' ', '#']) || !it.contains('/'));
+            .is_some_and(|rest| rest.starts_with([' ', '#']) || !may_hold_a_position(rest));
         if is_comment {
             return None;
         }
         if let Some(table) = &mut self.table {
             let Some(cells) = table.splitter.cells(row) else {
-                self.open_row = Some((number, row.to_owned()));
+                let delimiter = table.splitter.delimiter;
+                self.open_row = Some(OpenRow { line: number, text: row.to_owned(), delimiter });
                 return None;
             };
             let is_struck_out = content.starts_with('#')
@@ -176,20 +227,21 @@ impl Positions {
             });
         }
 
-        let plain = Listed::in_text(without_number(line), self.variant);
+        let plain = Listed::in_text(without_number(without_bullet(line)), self.variant);
         if plain.position.is_ok() {
             return Some(plain);
         }
         let mut splitter = Splitter::new(delimiter(row));
         match splitter.cells(row) {
-            Some(cells) if cells.len() > 1 && row.contains('/') => {
+            Some(cells) if cells.len() > 1 && may_hold_a_position(row) => {
                 if let Some(listed) = self.row_with_no_known_header(splitter, cells, entries) {
                     return Some(listed);
                 }
             }
             // Only after a whole position is an open quote taken to go on, so a stray one waits for nothing.
-            None if row.contains('/') && row.matches('"').count() > 2 => {
-                self.open_row = Some((number, row.to_owned()));
+            None if may_hold_a_position(row) && row.matches('"').count() > 2 => {
+                let delimiter = splitter.delimiter;
+                self.open_row = Some(OpenRow { line: number, text: row.to_owned(), delimiter });
                 return None;
             }
             _ => {}
@@ -198,7 +250,8 @@ impl Positions {
             return None;
         }
         // One word is more likely a mistake than a title.
-        if !self.has_begun && is_prose(content) && content.contains([' ', ',', ';', '\t', ':']) {
+        let is_title = is_prose(content) && content.contains([' ', ',', ';', '\t', ':']);
+        if !self.has_begun && is_title && split_position(content).is_none() {
             self.drop_heading(entries);
             self.heading = Some((number, row.to_owned()));
             return None;
@@ -243,7 +296,8 @@ impl Positions {
         entries: &mut Vec<Entry>,
     ) -> Option<Listed> {
         let holds_one = |place: &usize| {
-            cells[*place].contains('/') && trimmed_position(&cells[*place], self.variant).1.is_ok()
+            may_hold_a_position(&cells[*place])
+                && trimmed_position(&cells[*place], self.variant).1.is_ok()
         };
         let position = match Vec::from_iter((0..cells.len()).filter(holds_one))[..] {
             [] => return None,

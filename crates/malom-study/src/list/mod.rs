@@ -2,6 +2,7 @@
 
 mod cells;
 mod lines;
+pub(crate) mod notation;
 mod position;
 
 pub use self::{

@@ -2,13 +2,14 @@
 
 use malom_db::{Position, Variant};
 
+use super::notation::{self, split_position};
 use crate::{
     Error,
     record::position_after,
-    text::{bare, excerpt, split_position},
+    text::{bare, excerpt},
 };
 
-/// Reads a position in either notation, with any quotes or comment around it.
+/// Reads a position in any notation, with any quotes or comment around it.
 ///
 /// Turns may follow it, as in `+9/+9 w moves d6 f4` or Sanmill's `position startpos moves d6 f4`.
 ///
@@ -41,14 +42,7 @@ pub(super) fn trimmed_position(text: &str, variant: Variant) -> (&str, Result<Po
     let parts = split_position(text)
         .filter(|parts| parts.turns.is_some() || text.len() <= Position::MAX_TEXT_LEN);
     let own = parts.as_ref().map_or(text, |parts| parts.position);
-    let start = match own.eq_ignore_ascii_case("startpos") {
-        true => Ok(Position::start(variant)),
-        false => Position::parse(variant, own).map_err(|error| match text.contains('\0') {
-            true => format!("{error}; if this is UTF-16, save it with a byte order mark"),
-            false => error.to_string(),
-        }),
-    };
-    match (start, parts.and_then(|parts| parts.turns)) {
+    match (notation::parse(variant, own), parts.and_then(|parts| parts.turns)) {
         (Ok(start), Some(turns)) => (
             text,
             position_after(turns, Some(start), variant)

@@ -1,20 +1,33 @@
 //! Games as people write and save them.
 //!
 //! It reads PGN, PlayOK's and GoldToken's records, score sheets, Sanmill's logs, and what the
-//! `malom` command prints. docs/inputs.md has an example of each.
+//! `malom` command prints, all into one tree, the [`Record`]. docs/inputs.md has an example of each.
 
+mod brackets;
 mod from_json;
+mod illegal;
+pub(crate) mod marks;
 mod numbers;
 mod parser;
+mod rules;
 mod stream;
+mod tags;
 mod tokens;
-mod written;
+mod tree;
+mod whole_lines;
 
 use malom_db::{Position, Variant};
 
-pub use self::stream::{MOST_BYTES, Records};
-pub use self::written::{Note, Record};
-pub(crate) use self::{numbers::turn_numbers, parser::OUR_MARK, written::Written};
+pub(crate) use self::{
+    illegal::illegal,
+    numbers::Numbering,
+    rules::Rules,
+    tree::{Number, Tag},
+};
+pub use self::{
+    stream::{MOST_BYTES, Records},
+    tree::{Aside, Branch, Note, Record, Score, Written},
+};
 use crate::{Error, actions};
 
 /// Reads the text of one game. [`Records`] reads many.
@@ -47,15 +60,18 @@ pub fn position_after(
     if let Some(note) = record.notes.first() {
         return Err(Error::input(format!("only turns may stand here, but {}", note.text)));
     }
-    let mut position = record.start(Some(start.map_or(variant, |it| it.variant())), start)?;
-    turn_numbers(&record.turns, position.side_to_move())?;
-    for (Written { turn, .. }, ply) in record.turns.iter().zip(1..) {
-        position = (if ply == record.turns.len() {
-            actions::play(&position, *turn)
+    let variant = Rules::variant(&record, Some(start.map_or(variant, |start| start.variant())))?;
+    let mut position = record.start(variant, start)?;
+    Numbering::of(&record.main, position.side_to_move())?;
+    for (written, ply) in record.main.turns.iter().zip(1..) {
+        let played = if ply == record.main.turns.len() {
+            actions::play(&position, written.turn)
         } else {
-            position.play(*turn)
-        })
-        .map_err(|error| Error::input(format!("ply {ply}: {}", error.reason())))?;
+            position.play(written.turn)
+        };
+        position = played.map_err(|error| {
+            Error::input(format!("ply {ply}: {}", illegal(&position, written, &error)))
+        })?;
     }
     Ok(position)
 }

@@ -1,45 +1,86 @@
-//! Checks a record's move numbers, which show when a turn is missing.
+//! A record's move numbers, which show when a turn is missing.
 
 use malom_db::Color;
 
-use super::written::Written;
+use super::tree::{Branch, Number};
 use crate::Error;
 
-/// The number of each turn, where both players' turns share one.
-pub(crate) fn turn_numbers(turns: &[Written], first_mover: Color) -> Result<Vec<u32>, Error> {
-    let written = |place: usize| turns.get(place).and_then(|turn| turn.number);
-    // Some number every ply. With two turns, that cannot be told from one that is missing.
-    let counts_up = |place: usize| {
-        written(place).zip(written(place - 1)).is_some_and(|(own, last)| {
-            !own.is_blacks && last.value.checked_add(1) == Some(own.value)
-        })
-    };
-    let by_ply = turns.len() > 2 && (1..turns.len()).all(counts_up);
-    // Where Black begins, some put its turn first in each pair.
-    let black_leads =
-        written(0).is_some_and(|it| !it.is_blacks) && written(1).is_none() && written(2).is_some();
-    let leader = if black_leads { first_mover } else { Color::White };
+/// How a game numbers its turns. A *depth* is the number of plies before a turn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numbering {
+    first_mover: Color,
+    /// Whose turn comes first under each number.
+    leader: Color,
+    first: u32,
+    /// Whether the record gives each ply a number of its own.
+    by_ply: bool,
+}
 
-    // The first number that is written fixes all the others.
-    let pair = |place: usize| ((place + usize::from(first_mover != leader)) / 2) as u32;
-    let anchor =
-        (0..turns.len()).find_map(|place| Some(written(place)?.value.saturating_sub(pair(place))));
-    let mut numbers = Vec::with_capacity(turns.len());
-    for (place, turn) in turns.iter().enumerate() {
-        let due = anchor.filter(|_| !by_ply).unwrap_or(1).saturating_add(pair(place));
-        let side = if place % 2 == 0 { first_mover } else { !first_mover };
-        if let Some(own) = turn.number.filter(|_| !by_ply)
-            && (own.value != due || own.is_blacks && side == Color::White)
-        {
-            let dots = if own.is_blacks { "..." } else { "." };
-            let reason = format!(
-                "the number {}{dots} stands before {}, which is {side}'s turn {due}; \
-                 a turn is missing or extra, or a number is wrong",
-                own.value, turn.turn
-            );
-            return Err(Error::at(turn.line, reason));
-        }
-        numbers.push(due);
+impl Numbering {
+    /// That of a main line, which is refused if its numbers do not fit its turns.
+    pub(crate) fn of(main: &Branch, first_mover: Color) -> Result<Numbering, Error> {
+        let written = |depth: usize| main.turns.get(depth).and_then(|turn| turn.number);
+        // With two turns, a number for each cannot be told from a turn that is missing.
+        let counts_up = |depth: usize| match (written(depth - 1), written(depth)) {
+            (Some(last), Some(own)) => {
+                !own.is_blacks && last.value.checked_add(1) == Some(own.value)
+            }
+            _ => false,
+        };
+        let by_ply = main.turns.len() > 2 && (1..main.turns.len()).all(counts_up);
+        // Where Black begins, some put its turn first in each pair.
+        let black_leads = match (written(0), written(1)) {
+            (Some(first), None) => !first.is_blacks && written(2).is_some(),
+            (Some(first), Some(second)) => first.is_blacks && first.value == second.value,
+            (None, _) => false,
+        };
+        let leader = if black_leads { first_mover } else { Color::White };
+
+        // The first number that is written fixes all the others.
+        let mut numbering = Numbering { first_mover, leader, first: 0, by_ply };
+        let anchor = (0..main.turns.len()).find_map(|depth| {
+            Some(written(depth)?.value.saturating_sub(numbering.at(depth).value))
+        });
+        numbering.first = anchor.filter(|_| !by_ply).unwrap_or(1);
+        numbering.check(main, 0, false)?;
+        Ok(numbering)
     }
-    Ok(numbers)
+
+    /// The number that is due, where both players' turns share one.
+    pub(crate) fn at(&self, depth: usize) -> Number {
+        let pairs = (depth + usize::from(self.first_mover != self.leader)) / 2;
+        let side = if depth.is_multiple_of(2) { self.first_mover } else { !self.first_mover };
+        Number { value: self.first.saturating_add(pairs as u32), is_blacks: side == Color::Black }
+    }
+
+    /// Refuses a variation whose numbers put it elsewhere than in place of the turn at that depth.
+    pub(crate) fn check_variation(&self, variation: &Branch, depth: usize) -> Result<(), Error> {
+        self.check(variation, depth, true)
+    }
+
+    /// Only its dots can show whose turn a variation begins with, so there they are needed.
+    fn check(&self, branch: &Branch, depth: usize, is_variation: bool) -> Result<(), Error> {
+        let needs_dots = is_variation && self.leader == Color::White;
+        if self.by_ply {
+            return Ok(());
+        }
+        for (place, written) in branch.turns.iter().enumerate() {
+            let (Some(own), due) = (written.number, self.at(depth + place)) else { continue };
+            let may_lack_dots = due.is_blacks && !(needs_dots && place == 0);
+            if own != due && !(own.value == due.value && may_lack_dots) {
+                let side = if due.is_blacks { Color::Black } else { Color::White };
+                let advice = if is_variation && place == 0 {
+                    "a variation takes the place of the turn before it"
+                } else {
+                    "a turn is missing or extra, or a number is wrong"
+                };
+                let (turn, due) = (written.turn, due.value);
+                let reason = format!(
+                    "the number {own} stands before {turn}, which is {side}'s turn {due}; {advice}"
+                );
+                return Err(Error::at(written.line, reason));
+            }
+        }
+        Ok(())
+    }
 }
