@@ -23,15 +23,17 @@ const FILES: &[(&str, &[u8])] = files! {
     "tools.js" "transport.js" "tree.js" "turns.js"
 };
 
-/// The file at that path of a URL. `/` is the page itself.
-pub fn file(path: &str) -> Option<File> {
-    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let &(_, content) = FILES.iter().find(|file| file.0 == name)?;
-    let media_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    Some(File { media_type, content })
+/// Each file, with the path of its URL. `/` is the page itself.
+pub fn files() -> impl Iterator<Item = (String, File)> {
+    FILES.iter().flat_map(|&(name, content)| {
+        let media_type = match name.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
+        };
+        let root = (name == "index.html").then(|| "/".to_owned());
+        let paths = root.into_iter().chain([format!("/{name}")]);
+        paths.map(move |path| (path, File { media_type, content }))
+    })
 }

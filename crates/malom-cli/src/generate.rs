@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::{DecimalBytes, ProgressBar};
-use malom_gen::{Plan, Progress, Room};
+use malom_gen::{Plan, Progress};
 
 use crate::{
     args::sector,
+    solve::RoomFlag,
     status::{Failure, report},
     view,
 };
@@ -32,6 +33,9 @@ pub struct GenerateArgs {
     /// Only say what it would take
     #[arg(long)]
     dry_run: bool,
+
+    #[command(flatten)]
+    room: RoomFlag,
 }
 
 pub fn run(arguments: &GenerateArgs) -> Result<(), Failure> {
@@ -51,7 +55,7 @@ pub fn run(arguments: &GenerateArgs) -> Result<(), Failure> {
         DecimalBytes(need.disk),
         DecimalBytes(need.memory)
     ))?;
-    plan.check_room(Room::available(&arguments.out)?)?;
+    arguments.room.check(&arguments.out, |room| plan.check_room(room))?;
     if arguments.dry_run {
         return Ok(());
     }

@@ -17,6 +17,7 @@ mod puzzles;
 mod query;
 mod review;
 mod sample;
+mod search;
 mod serve;
 mod solve;
 mod status;

@@ -18,6 +18,7 @@ use crate::{
     args::{DbFlag, PlaceFlags},
     files,
     games::each_game,
+    search,
     status::{Failure, Status, complain, not_covered},
     view::{self, STRONG},
 };
@@ -104,20 +105,22 @@ pub fn run(arguments: &PuzzleArgs, status: &mut Status) -> Result<(), Failure> {
     arguments.sheet.iter().try_for_each(|path| files::check_ending("--sheet", path, "html"))?;
     let (database, mut filter) = (arguments.source.open()?, arguments.place.filter()?);
     (filter.outcomes, filter.distance) = (Vec::from_iter(arguments.goal), arguments.length.clone());
-    let count = usize::from(arguments.count.unwrap_or(if arguments.games.is_some() {
-        1
+    let mut found = Vec::new();
+    if arguments.games.is_some() {
+        found = from_games(arguments, &database, &filter, status)?;
+        if found.len() < usize::from(arguments.count.unwrap_or(1)) {
+            complain(format_args!("{} such puzzles were found", found.len()));
+        }
     } else {
-        USUAL_COUNT
-    }));
-    let found = match arguments.games {
-        Some(_) => from_games(arguments, &database, &filter, status)?,
-        None => match puzzles(&database, &filter, arguments.seed)? {
-            Answer::Known(puzzles) => puzzles.take(count).collect::<Result<_, _>>()?,
+        let count = usize::from(arguments.count.unwrap_or(USUAL_COUNT));
+        let search = match puzzles(&database, &filter, count, arguments.seed)? {
+            Answer::Known(search) => search,
             Answer::NotCovered(sector) => return not_covered(sector, status),
-        },
-    };
-    if found.len() < count {
-        complain(format_args!("{} such puzzles were found", found.len()));
+        };
+        search::run(search, status, |batch| {
+            found.extend(batch);
+            Ok(())
+        })?;
     }
     if let Some(path) = arguments.sheet.as_ref().filter(|_| !found.is_empty()) {
         files::replace(path, &picture::puzzle_sheet(&found))?;

@@ -4,17 +4,18 @@ use std::ops::RangeInclusive;
 
 use clap::Args;
 use malom_db::{Answer, Outcome, Sector};
-use malom_study::{sample::Sample, text};
+use malom_study::{sample::sample, text};
 
 use crate::{
     args::{DbFlag, PlaceFlags},
+    search,
     status::{Failure, Status, complain, not_covered},
     view::rows::{RowFlags, RowWriter},
 };
 
 const HELP: &str = "\
 It draws evenly from all that is covered, and never two forms of one position. The label is that of
-the side to move. The exit status is 1 if what was asked for is not covered.
+the side to move. The exit status is 1 if what was asked for is not covered, or none is found.
 
 Examples:
   malom sample 1000 --balanced --key > positions.csv
@@ -56,7 +57,7 @@ pub fn run(arguments: &SampleArgs, status: &mut Status) -> Result<(), Failure> {
     let (database, mut filter) = (arguments.source.open()?, arguments.place.filter()?);
     (filter.outcomes, filter.balanced) = (arguments.outcomes.clone(), arguments.balanced);
     filter.distance = arguments.to_removal.clone();
-    let sample = match Sample::new(&database, &filter, arguments.seed)? {
+    let sample = match sample(&database, &filter, arguments.count, arguments.seed)? {
         Answer::Known(sample) => sample,
         Answer::NotCovered(sector) => return not_covered(sector, status),
     };
@@ -70,15 +71,11 @@ pub fn run(arguments: &SampleArgs, status: &mut Status) -> Result<(), Failure> {
     }
 
     let mut rows = RowWriter::start(&database, &arguments.rows, filter.distance.is_some())?;
-    for drawn in sample.take(arguments.count) {
-        let (position, value) = drawn?;
-        rows.write(&position, value)?;
-    }
-    let written = rows.finish()?;
-    if written < arguments.count {
-        let why =
-            if filter.balanced { "one of the outcomes has no more" } else { "there are no more" };
-        complain(format_args!("only {written} were found: {why}, or they are too rare"));
-    }
-    Ok(())
+    search::run(sample, status, |batch| {
+        for (position, value) in batch {
+            rows.write(&position, value)?;
+        }
+        // A user who stops a long search keeps what it has found.
+        Ok(rows.flush()?)
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
@@ -49,9 +49,34 @@ pub struct SolveArgs {
     #[arg(long)]
     dry_run: bool,
 
+    #[command(flatten)]
+    room: RoomFlag,
+
     /// Do without AVX2. It is slower, and writes the same bytes
     #[arg(long)]
     portable: bool,
+}
+
+#[derive(Args)]
+pub struct RoomFlag {
+    /// Start even if the memory or the disk seems too small. A run that fails can be carried on
+    #[arg(long)]
+    force: bool,
+}
+
+impl RoomFlag {
+    /// What is needed and what is free are both estimates, so the user has the last word.
+    pub fn check(
+        &self,
+        folder: &Path,
+        fits: impl FnOnce(Room) -> Result<(), malom_gen::Error>,
+    ) -> Result<(), Failure> {
+        if self.force {
+            return Ok(());
+        }
+        fits(Room::available(folder)?)
+            .map_err(|lack| format!("{lack}; --force starts all the same").into())
+    }
 }
 
 pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
@@ -80,7 +105,7 @@ pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
         say(format!(
             "needs {memory} of memory, {scratch} of scratch disk, and about {disk} for the tables"
         ))?;
-        solver.check_room(Room::available(&folder)?)?;
+        arguments.room.check(&folder, |room| solver.check_room(room))?;
     }
     if arguments.dry_run {
         return Ok(());

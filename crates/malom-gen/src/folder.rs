@@ -1,11 +1,12 @@
 //! Writing into the folder: one run at a time, whole files only, and never over another file.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
+use fs4::fs_std::FileExt;
 use tempfile::TempPath;
 
 use crate::{Error, ErrorKind};
@@ -27,8 +28,8 @@ pub(crate) enum Writing {
 
 pub(crate) struct LockedFolder {
     path: PathBuf,
-    /// Where a file lies until it is whole.
-    partial: PathBuf,
+    /// How a file's name begins until it is whole.
+    partial: String,
     /// The system lets go of it when the process ends, however that comes about.
     _lock: File,
 }
@@ -47,13 +48,19 @@ impl LockedFolder {
             .create(true)
             .open(&path)
             .map_err(Error::at(&path))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::new(ErrorKind::Busy, folder.display(), busy),
-            TryLockError::Error(error) => Error::at(&path)(error),
-        })?;
-        // A run that was killed may have left this. It can be nobody else's while the lock is held.
-        let partial = folder.join(format!(".malom-{command}.partial"));
-        remove_if_present(&partial)?;
+        // Unlike the standard library's, this lock works on Android. Some network disks have none at
+        // all. Two runs there write the same bytes, and at worst one stops the other with an error.
+        if let Ok(false) = lock.try_lock_exclusive() {
+            return Err(Error::new(ErrorKind::Busy, folder.display(), busy));
+        }
+        // A run that was killed may have left one.
+        let partial = format!(".malom-{command}.partial");
+        for entry in fs::read_dir(folder).map_err(Error::at(folder))? {
+            let entry = entry.map_err(Error::at(folder))?;
+            if entry.file_name().to_string_lossy().starts_with(&partial) {
+                remove_if_present(&entry.path())?;
+            }
+        }
         Ok(LockedFolder { path: folder.to_owned(), partial, _lock: lock })
     }
 
@@ -62,17 +69,32 @@ impl LockedFolder {
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let (partial, target) = (&self.partial, self.path.join(name));
+        let target = self.path.join(name);
         let publish = || {
-            let mut file = File::create_new(partial)?;
-            // From here, a failure removes it.
-            let partial = TempPath::try_from_path(partial)?;
+            // The name is this run's own, so even with no lock it cannot publish another's half.
+            // A failure removes the file.
+            let (mut file, partial) = tempfile::Builder::new()
+                .prefix(&self.partial)
+                .make_in(&self.path, |path| File::create_new(path))?
+                .into_parts();
             write(&mut file)?;
             file.sync_all()?;
             drop(file);
-            Ok(partial.persist_noclobber(&target)?)
+            rename_unless_taken(partial, &target)
         };
         publish().map_err(Error::at(&target))
+    }
+}
+
+fn rename_unless_taken(partial: TempPath, target: &Path) -> io::Result<()> {
+    let Err(refusal) = partial.persist_noclobber(target) else { return Ok(()) };
+    // On exFAT and SMB, looking and renaming may take two steps. The lock keeps our runs apart.
+    match target.symlink_metadata() {
+        Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(refusal.path.persist(target)?)
+        }
+        Err(error) => Err(error),
     }
 }
 
@@ -87,4 +109,17 @@ pub(crate) fn remove_if_present(path: &Path) -> Result<(), Error> {
 pub(crate) fn has_secval(folder: &Path) -> bool {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.any(|entry| entry.file_name().eq_ignore_ascii_case("std.secval"))
+}
+
+#[cfg(test)]
+#[test]
+fn a_file_that_is_there_is_never_replaced() {
+    let folder = malom_testkit::Folder::empty();
+    let theirs = folder.write("taken", "theirs");
+    let locked = LockedFolder::open(folder.path(), Writing::Tables).unwrap();
+    let error = locked.publish("taken", |out| out.write_all(b"ours")).unwrap_err();
+    assert!(error.to_string().ends_with("already exists"), "{error}");
+    assert_eq!(fs::read(theirs).unwrap(), b"theirs");
+    // Only the lock is left beside it.
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -166,7 +166,13 @@ impl Plan {
 
     /// Not generic, so that each caller need not compile the generator again.
     fn run_with(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<(), Error> {
-        let folder = LockedFolder::open(&self.folder, Writing::Sectors)?;
+        let folder = match LockedFolder::open(&self.folder, Writing::Sectors) {
+            // A complete folder may be read-only.
+            Err(error) if self.missing.is_empty() && error.kind() != ErrorKind::Busy => {
+                return Ok(());
+            }
+            locked => locked?,
+        };
         if !has_secval(&self.folder) {
             folder.publish("std.secval", |out| out.write_all(secval::text().as_bytes()))?;
         }

@@ -18,6 +18,8 @@ pub struct Room {
 impl Room {
     /// What this machine has free now, for a folder that need not exist yet.
     ///
+    /// It is the system's estimate. Swap, and a disk that compresses or frees caches, may give more.
+    ///
     /// # Errors
     ///
     /// If the folder's disk cannot be asked.
@@ -43,7 +45,7 @@ impl Room {
         {
             if needed > free {
                 let [needed, free] = [needed.div_ceil(1_000_000), free / 1_000_000];
-                let cause = format!("{needed} MB are needed, and {free} MB are free");
+                let cause = format!("about {needed} MB are needed, and {free} MB seem to be free");
                 return Err(Error::new(ErrorKind::NoRoom, what, cause));
             }
         }

@@ -19,7 +19,7 @@ static TABLES: LazyLock<Database> = LazyLock::new(|| {
         PathBuf::from,
     );
     let solver = Solver::whole_game(&folder, Variant::Standard, Default::default()).unwrap();
-    // A run locks the folder, and other tests may be reading a solved one.
+    // A run would write its lock, and a solved folder may be shared with other tests.
     if !solver.sectors().is_empty() {
         // Its own threads, because rayon's shared ones may be waiting for these tables.
         let pool = rayon::ThreadPoolBuilder::new().build().unwrap();

@@ -1,6 +1,7 @@
 //! The native part of `malom.Database`. What has many fields goes to Python as JSON.
 
 use std::{
+    ffi::CString,
     path::PathBuf,
     sync::{
         Mutex, PoisonError,
@@ -18,11 +19,16 @@ use malom_study::{
     puzzle::puzzles,
     record::Records,
     review::Settings,
-    sample::{Filter, Sample},
+    sample::{Filter, sample},
+    search::Search,
     text,
 };
 use numpy::PyArray1;
-use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
+use pyo3::{
+    exceptions::{PyTypeError, PyUserWarning},
+    prelude::*,
+    types::PyString,
+};
 
 use crate::{
     arrays::{Flat, Rows, in_batches, row_of},
@@ -152,6 +158,20 @@ fn take<T: Send>(
     }
 }
 
+/// All that a search finds. It can be interrupted, and warns with the cause if there are too few.
+fn finds<T: Send>(py: Python<'_>, mut search: Search<T>) -> PyResult<Vec<T>> {
+    let mut found = Vec::new();
+    while let Some(batch) = py.detach(|| search.next()) {
+        found.extend(batch.map_err(Raise::raise)?);
+        py.check_signals()?;
+    }
+    if let Some(shortfall) = search.shortfall() {
+        // The level is that of the line that called the package.
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(shortfall.to_string())?, 2)?;
+    }
+    Ok(found)
+}
+
 #[pymethods]
 impl Handle {
     #[new]
@@ -252,11 +272,8 @@ impl Handle {
         seed: u64,
     ) -> PyResult<String> {
         let filter = self.filter(wanted)?;
-        let found = take(
-            py,
-            covered(self.detached(py, |database| puzzles(database, &filter, seed))?)?,
-            count,
-        )?;
+        let search = self.detached(py, |database| puzzles(database, &filter, count, seed))?;
+        let found = finds(py, covered(search)?)?;
         Ok(json(Vec::from_iter(found.iter().map(PuzzleObject::from))))
     }
 
@@ -268,11 +285,8 @@ impl Handle {
         seed: u64,
     ) -> PyResult<(Flat<'py, u32>, Flat<'py, i8>)> {
         let filter = self.filter(wanted)?;
-        let drawn = take(
-            py,
-            covered(self.detached(py, |database| Sample::new(database, &filter, seed))?)?,
-            count,
-        )?;
+        let search = self.detached(py, |database| sample(database, &filter, count, seed))?;
+        let drawn = finds(py, covered(search)?)?;
         let rows = PyArray1::from_vec(py, drawn.iter().flat_map(|it| row_of(&it.0)).collect());
         Ok((rows, PyArray1::from_iter(py, drawn.iter().map(|it| it.1.outcome() as i8))))
     }

@@ -113,3 +113,14 @@ def test_a_balanced_sample_is_seeded_and_rightly_labelled(tables):
     assert (database.sample(900, balanced=True, seed=3)[0] == rows).all()
     with pytest.warns(UserWarning, match="only 269"):
         database.sample(1000, sectors="3v3", outcomes="draw")
+
+
+def test_a_search_refuses_what_cannot_exist_and_says_why_it_ends_early(tables):
+    database = malom.open(tables)
+    with pytest.raises(malom.InputError, match="length: .* more than"):
+        database.puzzles(1, length=(300, 400))
+    with pytest.raises(malom.InputError, match="those sectors have no loss"):
+        database.sample(1, sectors="3v4", outcomes="loss")
+    with pytest.warns(UserWarning, match="were found: there are no more") as warned:
+        assert 1 < len(database.puzzles(1000, sectors="3v3", goal="draw")) <= 269
+    assert warned[0].filename == __file__

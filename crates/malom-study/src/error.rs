@@ -18,6 +18,8 @@ pub enum Error {
     },
     /// A file of the database is damaged, or cannot be read.
     Database(malom_db::Error),
+    /// The caller no longer wants the answer.
+    Cancelled,
 }
 
 impl Error {
@@ -26,6 +28,7 @@ impl Error {
         match self {
             Error::Input { reason, .. } => reason,
             Error::Database(error) => error.reason(),
+            Error::Cancelled => "the call was cancelled",
         }
     }
 
@@ -53,6 +56,7 @@ impl fmt::Display for Error {
             Error::Input { line: Some(line), reason, .. } => write!(f, "line {line}: {reason}"),
             Error::Input { reason, .. } => f.write_str(reason),
             Error::Database(error) => error.fmt(f),
+            Error::Cancelled => f.write_str(self.reason()),
         }
     }
 }

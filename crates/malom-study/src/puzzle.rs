@@ -6,13 +6,11 @@ use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Turn};
 
 use crate::{
     Error,
-    sample::{Filter, Sample, after_a_move},
+    possible::{self, after_a_move},
+    sample::{Draws, Filter},
+    search::{Effort, Search, Try, Work},
     words::counted,
 };
-
-/// After so many positions in a row that are no puzzle, the search ends.
-pub const MOST_TRIES: usize = 100_000;
-pub(crate) const NO_LOST_PUZZLE: &str = "goal: a puzzle is won or drawn";
 
 /// A position, and its one good turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,61 +93,77 @@ impl Puzzle {
     }
 }
 
-/// Whether the sides differ by at most one stone.
-pub(crate) fn is_even(sector: Sector) -> bool {
-    let total = |side: usize| sector.on_board()[side] + sector.in_hand()[side];
-    total(0).abs_diff(total(1)) <= 1
+/// [`Puzzle::at`] as a step of a search.
+pub(crate) fn try_position(
+    database: &Database,
+    position: Position,
+    effort: &mut Effort,
+) -> Result<Option<Puzzle>, Error> {
+    let puzzle = Puzzle::at(database, position)?;
+    effort.spend(if puzzle.is_some() { Work::AllTurns } else { Work::SomeTurns });
+    Ok(puzzle)
 }
 
-/// Seeded puzzles that [fit](Puzzle::fits) the filter. It ends after [`MOST_TRIES`].
+/// The goals that the filter allows.
+pub(crate) fn goals(filter: &Filter) -> Result<Vec<Outcome>, Error> {
+    let mut goals = filter.allowed_outcomes();
+    goals.retain(|&goal| goal != Outcome::Loss);
+    if goals.is_empty() {
+        return Err(Error::input("goal: a puzzle is won or drawn"));
+    }
+    Ok(goals)
+}
+
+/// Those in which the sides differ by at most one stone, as in most real games.
+pub(crate) fn even_sectors(mut sectors: Vec<Sector>) -> Result<Vec<Sector>, Error> {
+    sectors.retain(|sector| {
+        let total = |side: usize| sector.on_board()[side] + sector.in_hand()[side];
+        total(0).abs_diff(total(1)) <= 1
+    });
+    if sectors.is_empty() {
+        return Err(Error::input("sector: in all that are covered, one side is two stones ahead"));
+    }
+    Ok(sectors)
+}
+
+/// Seeks `count` seeded puzzles that [fit](Puzzle::fits) the filter.
 ///
-/// Unless the filter names sectors, the sides differ by at most one stone, as in most real games.
+/// Unless the filter names sectors, the sides differ by at most one stone.
 ///
 /// # Errors
 ///
-/// As for [`Sample::new`].
+/// As for [`sample`](crate::sample::sample).
 pub fn puzzles(
     database: &Database,
     filter: &Filter,
+    count: usize,
     seed: u64,
-) -> Result<Answer<impl Iterator<Item = Result<Puzzle, Error>> + use<>>, Error> {
-    let mut positions = Filter {
-        outcomes: vec![Outcome::Win, Outcome::Draw],
-        distance: None,
-        balanced: false,
-        ..filter.clone()
+) -> Result<Answer<Search<Puzzle>>, Error> {
+    let (goals, length) = (goals(filter)?, filter.distance.as_ref());
+    let mut sectors = match filter.covered_sectors(database) {
+        Answer::Known(sectors) if filter.sectors.is_empty() => even_sectors(sectors)?,
+        Answer::Known(sectors) => sectors,
+        Answer::NotCovered(sector) => return Ok(Answer::NotCovered(sector)),
     };
-    positions.outcomes.retain(|it| filter.outcomes.is_empty() || filter.outcomes.contains(it));
-    if positions.outcomes.is_empty() {
-        return Err(Error::input(NO_LOST_PUZZLE));
-    } else if positions.outcomes == [Outcome::Win] {
-        positions.distance = filter.distance.clone();
+    possible::check(database, &sectors, &goals, length.map(|range| ("length", range)))?;
+    // Where no stone may move, every turn is one ply from a placement.
+    if length.is_some_and(|range| !range.contains(&1)) {
+        sectors.retain(|&sector| after_a_move(sector).is_some());
     }
-    if let Answer::Known(mut sectors) = filter.covered_sectors(database) {
-        let is_even = |it: &Sector| !filter.sectors.is_empty() || is_even(*it);
-        // Where no stone may move, every turn is one ply from a placement.
-        let is_long_enough = |it: &Sector| {
-            after_a_move(*it).is_some()
-                || filter.distance.as_ref().is_none_or(|range| range.contains(&1))
-        };
-        sectors.retain(|it| is_even(it) && is_long_enough(it));
-        if sectors.is_empty() {
-            return Err(Error::input(
-                "length: no covered sector of that phase has such puzzles; while stones are placed, the length is 1",
-            ));
-        }
-        positions.sectors = sectors;
-    }
+    // A win's length is its position's distance, which is cheaper to ask for than all its turns.
+    let distance = length.filter(|_| goals == [Outcome::Win]);
+    let mut draws = Draws::new(database, &sectors, &[&goals], distance, seed)?;
+
+    let advice = possible::advice(&goals, length);
     let (database, filter) = (database.clone(), filter.clone());
-    Ok(Sample::new(&database, &positions, seed)?.map(|mut sample| {
-        std::iter::from_fn(move || {
-            let is_puzzle = |drawn: Result<(Position, _), Error>| {
-                drawn
-                    .and_then(|it| Puzzle::at(&database, it.0))
-                    .map(|it| it.filter(|it| it.fits(&filter)))
-                    .transpose()
-            };
-            sample.by_ref().take(MOST_TRIES).find_map(is_puzzle)
+    Ok(Answer::Known(Search::new(count, Effort::among(&sectors), advice, move |effort| {
+        Ok(match draws.next(effort)? {
+            Try::Fits((position, _)) => match try_position(&database, position, effort)? {
+                Some(puzzle) if puzzle.fits(&filter) => Try::Fits(puzzle),
+                _ => Try::Misses,
+            },
+            Try::Misses => Try::Misses,
+            Try::NoneLeft(cause) => Try::NoneLeft(cause),
         })
-    }))
+    })))
 }

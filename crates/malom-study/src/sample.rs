@@ -1,15 +1,15 @@
 //! Seeded samples of positions, from all that a database covers.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::{ops::RangeInclusive, str::FromStr};
 
 use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Variant};
 
-use crate::{Error, text::excerpt};
-
-/// After so many boards in a row that do not fit, a search of a sample ends.
-pub const MOST_MISSES: u32 = 5_000_000;
-/// Working out a distance counts as so many misses.
-const COST_OF_A_DISTANCE: u32 = 20;
+use crate::{
+    Error,
+    possible::{self, after_a_move},
+    search::{Effort, Search, Try, Work},
+    text::excerpt,
+};
 
 /// A part of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +69,13 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// From the best to the worst.
+    pub(crate) fn allowed_outcomes(&self) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::Win, Outcome::Draw, Outcome::Loss];
+        outcomes.retain(|outcome| self.outcomes.is_empty() || self.outcomes.contains(outcome));
+        outcomes
+    }
+
     /// The covered sectors that it allows, or the first that it names and the database lacks.
     pub fn covered_sectors(&self, database: &Database) -> Answer<Vec<Sector>> {
         if let Some(&lacking) = self.sectors.iter().find(|&&sector| !database.covers(sector)) {
@@ -108,89 +115,136 @@ struct Class {
     urns: Vec<Urn>,
 }
 
-/// Draws evenly from the positions that fit a [`Filter`], and yields each with its value.
+impl Class {
+    fn draw(&mut self, rng: &mut fastrand::Rng) -> Option<Position> {
+        loop {
+            let place = by_weight(rng, self.urns.iter().map(|urn| urn.left))?;
+            let urn = &mut self.urns[place];
+            if let Some(position) = urn.boards.next() {
+                // The size is an estimate, and an urn of no weight would never be emptied.
+                urn.left = (urn.left - 1).max(1);
+                return Some(position);
+            }
+            self.urns.remove(place);
+        }
+    }
+}
+
+/// Draws `count` positions evenly from those that fit the filter, each with its value.
 ///
-/// No two are turned or mirrored forms of each other. The same seed and files give the same ones.
-/// It ends when they run out, after [`MOST_MISSES`], or after an error. A balanced one ends when one
-/// of its outcomes does.
-pub struct Sample {
+/// No two are turned or mirrored forms of each other. The same seed and files give the same ones. A
+/// balanced sample ends when one of its outcomes runs out.
+///
+/// # Errors
+///
+/// If no position can fit, a file's header is damaged, or a distance is asked for and its file is
+/// missing.
+pub fn sample(
+    database: &Database,
+    filter: &Filter,
+    count: usize,
+    seed: u64,
+) -> Result<Answer<Search<(Position, Evaluation)>>, Error> {
+    let sectors = match filter.covered_sectors(database) {
+        Answer::Known(sectors) => sectors,
+        Answer::NotCovered(sector) => return Ok(Answer::NotCovered(sector)),
+    };
+    let distance = filter.distance.as_ref();
+    let mut outcomes = filter.allowed_outcomes();
+    outcomes.retain(|&outcome| distance.is_none() || outcome != Outcome::Draw);
+    if outcomes.is_empty() {
+        return Err(Error::input("distance: a draw has none"));
+    }
+    let classes = Vec::from_iter(outcomes.chunks(if filter.balanced { 1 } else { 3 }));
+    for class in &classes {
+        possible::check(database, &sectors, class, distance.map(|range| ("distance", range)))?;
+    }
+    let mut draws = Draws::new(database, &sectors, &classes, distance, seed)?;
+    let advice = possible::advice(&outcomes, distance);
+    Ok(Answer::Known(Search::new(count, Effort::among(&sectors), advice, move |effort| {
+        draws.next(effort)
+    })))
+}
+
+/// The positions of some sectors in a seeded order, and which of them fit.
+pub(crate) struct Draws {
     database: Database,
     distance: Option<RangeInclusive<u32>>,
     /// They take turns.
     classes: Vec<Class>,
-    drawn: usize,
+    found: usize,
     rng: fastrand::Rng,
 }
 
-impl Sample {
-    /// Nothing is drawn yet.
-    ///
-    /// # Errors
-    ///
-    /// If a file's header is damaged, or a distance is asked for and its file is missing.
-    pub fn new(database: &Database, filter: &Filter, seed: u64) -> Result<Answer<Sample>, Error> {
-        let sectors = match filter.covered_sectors(database) {
-            Answer::Known(sectors) => sectors,
-            Answer::NotCovered(sector) => return Ok(Answer::NotCovered(sector)),
+impl Draws {
+    /// Each of `classes` has the outcomes that fit in its turn.
+    pub(crate) fn new(
+        database: &Database,
+        sectors: &[Sector],
+        classes: &[&[Outcome]],
+        distance: Option<&RangeInclusive<u32>>,
+        seed: u64,
+    ) -> Result<Draws, Error> {
+        let mut draws = Draws {
+            database: database.clone(),
+            distance: distance.cloned(),
+            classes: Vec::new(),
+            found: 0,
+            rng: fastrand::Rng::with_seed(seed),
         };
-        let is_wanted = |it: &Outcome| {
-            (filter.outcomes.is_empty() || filter.outcomes.contains(it))
-                && (filter.distance.is_none() || *it != Outcome::Draw)
-        };
-        let wanted = Vec::from_iter(
-            [Outcome::Win, Outcome::Draw, Outcome::Loss].into_iter().filter(is_wanted),
-        );
-        let (mut classes, mut rng) = (Vec::new(), fastrand::Rng::with_seed(seed));
-        for outcomes in wanted.chunks(if filter.balanced { 1 } else { 3 }) {
+        for outcomes in classes {
             let mut urns = Vec::new();
-            for &sector in &sectors {
-                if may_have(database, sector, outcomes, filter.distance.as_ref())? {
-                    let boards =
-                        Box::new(sector.shuffled_boards(sector.usual_mover(), rng.u64(..)));
-                    urns.push(Urn { boards, left: sector.size() });
+            for &sector in sectors {
+                if needs_an_urn(database, sector, outcomes, distance)? {
+                    let boards = sector.shuffled_boards(sector.usual_mover(), draws.rng.u64(..));
+                    urns.push(Urn { boards: Box::new(boards), left: sector.size() });
                 }
             }
-            classes.push(Class { outcomes: outcomes.to_vec(), urns });
+            draws.classes.push(Class { outcomes: outcomes.to_vec(), urns });
         }
-        Ok(Answer::Known(Sample {
-            database: database.clone(),
-            distance: filter.distance.clone(),
-            classes,
-            drawn: 0,
-            rng,
-        }))
+        Ok(draws)
     }
 
-    fn draw(&mut self) -> Result<Option<(Position, Evaluation)>, Error> {
-        let Some(turn) = self.drawn.checked_rem(self.classes.len()) else { return Ok(None) };
-        let (Class { outcomes, urns }, database, mut misses) =
-            (&mut self.classes[turn], &self.database, 0);
-        while misses < MOST_MISSES
-            && let Some(place) = by_weight(&mut self.rng, urns.iter().map(|urn| urn.left))
-        {
-            let Some(position) = urns[place].boards.next() else {
-                urns.remove(place);
-                continue;
-            };
-            (urns[place].left, misses) = ((urns[place].left - 1).max(1), misses + 1);
-            let Some(value) =
-                database.evaluate(&position)?.known().filter(|it| outcomes.contains(&it.outcome()))
-            else {
-                continue;
-            };
-            let Some(range) = &self.distance else { return Ok(Some((position, value))) };
-            if value.outcome() == Outcome::Win
-                && is_surely_shorter(database, &position, *range.start())?
-            {
-                continue;
+    pub(crate) fn next(
+        &mut self,
+        effort: &mut Effort,
+    ) -> Result<Try<(Position, Evaluation)>, Error> {
+        let (turn, is_balanced) = (self.found % self.classes.len(), self.classes.len() > 1);
+        let class = &mut self.classes[turn];
+        let Some(position) = class.draw(&mut self.rng) else {
+            let cause =
+                if is_balanced { "one of the outcomes has no more" } else { "there are no more" };
+            return Ok(Try::NoneLeft(cause));
+        };
+        let is_no_long_win = |effort: &mut Effort| {
+            let Some(range) = &self.distance else { return Ok(false) };
+            effort.spend(Work::LongWin);
+            is_surely_shorter(&self.database, &position, *range.start())
+        };
+        // The list of long wins is cheaper to ask than a table that is not in the cache.
+        let asks_list_first = class.outcomes == [Outcome::Win] && effort.is_scattered();
+        if asks_list_first && is_no_long_win(effort)? {
+            return Ok(Try::Misses);
+        }
+        effort.spend(Work::Lookup);
+        let Some(mut value) = self.database.evaluate(&position)?.known() else {
+            return Ok(Try::Misses);
+        };
+        if !class.outcomes.contains(&value.outcome()) {
+            return Ok(Try::Misses);
+        }
+        if let Some(range) = &self.distance {
+            if !asks_list_first && value.outcome() == Outcome::Win && is_no_long_win(effort)? {
+                return Ok(Try::Misses);
             }
-            misses += COST_OF_A_DISTANCE;
-            let value = database.evaluate_with_distance(&position)?.known().unwrap_or(value);
-            if value.to_removal().is_some_and(|plies| range.contains(&plies)) {
-                return Ok(Some((position, value)));
+            effort.spend(Work::Distance);
+            value = self.database.evaluate_with_distance(&position)?.known().unwrap_or(value);
+            if !value.to_removal().is_some_and(|plies| range.contains(&plies)) {
+                return Ok(Try::Misses);
             }
         }
-        Ok(None)
+        self.found += 1;
+        Ok(Try::Fits((position, value)))
     }
 }
 
@@ -209,44 +263,29 @@ pub(crate) fn take_any<T>(rng: &mut fastrand::Rng, items: &mut Vec<T>) -> Option
     (!items.is_empty()).then(|| items.swap_remove(rng.u64(..items.len() as u64) as usize))
 }
 
-/// Where a move with no removal leads, unless every turn places a stone.
-pub(crate) fn after_a_move(sector: Sector) -> Option<Sector> {
-    let swapped = [sector.on_board(), sector.in_hand()].map(|[mover, other]| [other, mover]);
-    sector.successors().find(|next| [next.on_board(), next.in_hand()] == swapped)
-}
-
-/// A table's counts and a file's longest win rule out whole sectors.
-fn may_have(
+/// A table's counts and a file's longest win rule out whole sectors. Each urn takes a number from the
+/// seed, so a sharper test here would change the sample that a seed gives.
+fn needs_an_urn(
     database: &Database,
     sector: Sector,
     outcomes: &[Outcome],
     distance: Option<&RangeInclusive<u32>>,
 ) -> Result<bool, Error> {
-    if let Some(counts) = database.table(sector)?.known().map(|table| table.counts()) {
-        let count = |outcome: &Outcome| {
-            [counts.losses, counts.draws, counts.wins][(*outcome as i8 + 1) as usize]
-        };
-        if outcomes.iter().map(count).sum::<u64>() == 0 {
-            return Ok(false);
-        }
+    let mut has_one = false;
+    for &outcome in outcomes {
+        has_one |= possible::may_have(database, sector, outcome)?;
     }
-    let Some(range) = distance else { return Ok(true) };
+    let Some(range) = distance.filter(|_| has_one) else { return Ok(has_one) };
     let Some(other) = after_a_move(sector) else { return Ok(range.contains(&1)) };
     let mut longest = 0;
     for side in [other, sector] {
-        longest = longest.max(match database.long_wins(side)?.known() {
-            Some(wins) => wins.longest().unwrap_or(wins.longest_left_out()) + 1,
-            None if after_a_move(side).is_none() => 2,
-            None if side == Sector::STANDARD_3V3 && database.contains(side) => u32::MAX,
-            None => {
-                return Err(Error::input(format!(
-                    "distance: it takes {}, which is missing",
-                    side.distances_name()
-                )));
-            }
-        });
+        let Some(plies) = possible::longest_win(database, side)? else {
+            let name = side.distances_name();
+            return Err(Error::input(format!("distance: it takes {name}, which is missing")));
+        };
+        longest = longest.max(plies + 1);
     }
-    Ok(!range.is_empty() && *range.start() <= longest)
+    Ok(*range.start() <= longest)
 }
 
 /// Tells without a search that a win takes fewer than `least` plies.
@@ -257,23 +296,4 @@ fn is_surely_shorter(database: &Database, position: &Position, least: u32) -> Re
         return Ok(false);
     };
     Ok(wins.get(position)?.unwrap_or(wins.longest_left_out()) < least)
-}
-
-impl Iterator for Sample {
-    type Item = Result<(Position, Evaluation), Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let drawn = self.draw().transpose();
-        self.drawn += 1;
-        if !matches!(drawn, Some(Ok(_))) {
-            self.classes.clear();
-        }
-        drawn
-    }
-}
-
-impl fmt::Debug for Sample {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sample").field("drawn", &self.drawn).finish_non_exhaustive()
-    }
 }

@@ -1,10 +1,12 @@
 //! The explorer's calls and its opponents, on the built-in ending.
 
+use std::io::{self, Read};
+
 use fastrand::Rng;
 use malom_db::{Database, Outcome, Position, Sector, Variant};
 use malom_study::{
     Game,
-    explorer::{Call, Explorer},
+    explorer::{Call, Cancellation, Explorer},
     opponent::{Strength, reply},
 };
 use malom_testkit::random_position;
@@ -93,4 +95,22 @@ fn a_view_has_the_lines_and_the_hands_of_its_variant() {
         (&view["standing"], &view["turns"][0]["words"]),
         (&Value::Null, &json!("not covered"))
     );
+}
+
+#[test]
+fn a_review_stops_when_it_is_cancelled_on_the_way() {
+    /// Cancels when the text before it has been read.
+    struct Leaving(Cancellation);
+    impl Read for Leaving {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.cancel();
+            Ok(0)
+        }
+    }
+    let (cancellation, record) = (Cancellation::default(), &b"f6,g7,b2/b4,f2,d2 w\n1. f6-a7"[..]);
+    let explorer = Explorer::new(Database::embedded(), Variant::Standard);
+    let text = record.chain(Leaving(cancellation.clone()));
+    let answer = explorer.until(cancellation).answer(Call::Review, "", text);
+    assert!(matches!(answer, Err(malom_study::Error::Cancelled)), "{answer:?}");
+    assert!(explorer.answer(Call::Review, "", record).is_ok());
 }

@@ -1,20 +1,30 @@
-//! Takes connections, and keeps any one of them from holding up the others.
+//! Hands each connection to the router, within limits for which `axum::serve` has no settings.
 
-use std::{convert::Infallible, io, net, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::{self, IpAddr},
+    sync::Arc,
+    time::Duration,
+};
 
-use hyper::{server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use axum::{Router, serve::Listener};
+use hyper::server::conn::http1;
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    service::TowerToHyperService,
+};
 use tokio::{
-    io::AsyncWriteExt,
+    io::{AsyncWriteExt, copy, duplex, join},
     net::{TcpListener, TcpStream},
-    runtime,
-    sync::Semaphore,
-    time::{sleep, timeout},
+    runtime, select,
+    sync::{Semaphore, SetOnce},
+    time::timeout,
 };
 use tokio_io_timeout::TimeoutWriter;
+use tower_http::add_extension::AddExtension;
 
-use super::routes::{PATIENCE, Site};
-
+/// For a request's head, for its body, and for the client to take more of a response.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 /// Further clients wait to be accepted.
 const MOST_CONNECTIONS: usize = 200;
 /// For the request line and the headers together.
@@ -22,8 +32,23 @@ const MOST_HEAD_BYTES: usize = 64 << 10;
 /// The threads that work out answers. Slow calls get only some of them.
 const WORKERS: usize = 8;
 
+/// What a request knows of its connection.
+#[derive(Clone)]
+pub struct Client {
+    /// Which of our addresses it called.
+    pub came_to: IpAddr,
+    closed: Arc<SetOnce<()>>,
+}
+
+impl Client {
+    /// Waits until it will send no more.
+    pub async fn has_left(&self) {
+        self.closed.wait().await;
+    }
+}
+
 /// Returns only if it cannot start.
-pub fn serve(listener: net::TcpListener, site: Site) -> io::Result<()> {
+pub fn serve(listener: net::TcpListener, router: Router) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     // The runtime would panic at the first call if the system gave it no thread.
     drop(std::thread::Builder::new().spawn(|| {})?.join());
@@ -32,42 +57,49 @@ pub fn serve(listener: net::TcpListener, site: Site) -> io::Result<()> {
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let (listener, site) = (TcpListener::from_std(listener)?, Arc::new(site));
+        let mut listener = TcpListener::from_std(listener)?;
         let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
         loop {
             let place = places.clone().acquire_owned().await;
-            let Ok((stream, _)) = listener.accept().await else {
-                // The client has gone already, or there is no descriptor until another goes.
-                sleep(Duration::from_millis(50)).await;
-                continue;
-            };
-            let site = site.clone();
+            let (stream, _) = Listener::accept(&mut listener).await;
+            let router = router.clone();
             tokio::spawn(async move {
                 // A broken connection concerns nobody but its client.
-                _ = talk(stream, &site).await;
+                _ = talk(stream, router).await;
                 drop(place);
             });
         }
     })
 }
 
-async fn talk(mut stream: TcpStream, site: &Arc<Site>) -> io::Result<()> {
+async fn talk(mut stream: TcpStream, router: Router) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    let own = stream.local_addr()?.ip();
-    let service =
-        service_fn(|request| async move { Ok::<_, Infallible>(site.respond(request, own).await) });
-    let mut writer = TimeoutWriter::new(&mut stream);
+    let client = Client { came_to: stream.local_addr()?.ip(), closed: Arc::default() };
+    let (mut reader, writer) = stream.split();
+    let mut writer = TimeoutWriter::new(writer);
     writer.set_timeout(Some(PATIENCE));
-    _ = http1::Builder::new()
+
+    // Some clients close their half as soon as they have asked. If hyper is to answer those, it does
+    // not read while it waits for us. So we read ahead, and see the end of the input at once.
+    let (input, mut ahead) = duplex(MOST_HEAD_BYTES);
+    let read_ahead = async {
+        _ = copy(&mut reader, &mut ahead).await;
+        _ = (client.closed.set(()), ahead.shutdown().await);
+        std::future::pending().await
+    };
+    let service = TowerToHyperService::new(AddExtension::new(router, client.clone()));
+    let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(PATIENCE)
         .max_buf_size(MOST_HEAD_BYTES)
-        // Some clients close their half as soon as they have asked.
         .half_close(true)
-        .serve_connection(TokioIo::new(Box::pin(writer)), service)
-        .await;
+        .serve_connection(TokioIo::new(Box::pin(join(input, writer))), service);
+    select! {
+        () = read_ahead => {}
+        _ = connection => {}
+    }
     // Closing with input unread would reset the connection, and the client would miss our refusal.
     _ = stream.shutdown().await;
-    timeout(Duration::from_secs(1), tokio::io::copy(&mut stream, &mut tokio::io::sink())).await??;
+    timeout(Duration::from_secs(1), copy(&mut stream, &mut tokio::io::sink())).await??;
     Ok(())
 }

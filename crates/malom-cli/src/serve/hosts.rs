@@ -5,7 +5,7 @@
 
 use std::net::IpAddr;
 
-use hyper::http::uri::Authority;
+use axum::http::uri::Authority;
 
 pub struct Hosts {
     names: Vec<String>,

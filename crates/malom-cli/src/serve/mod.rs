@@ -2,7 +2,9 @@
 
 mod connections;
 mod hosts;
+mod refusal;
 mod routes;
+mod work;
 
 use std::{
     io::{self, Write},
@@ -13,7 +15,7 @@ use clap::Args;
 use malom_db::Options;
 use malom_study::explorer::Explorer;
 
-use self::{hosts::Hosts, routes::Site};
+use self::{hosts::Hosts, work::Workshop};
 use crate::{
     args::GameFlags,
     status::{Failure, complain},
@@ -72,6 +74,7 @@ pub fn run(arguments: &ServeArgs) -> Result<(), Failure> {
     }
     writeln!(io::stdout(), "http://{address}/")?;
     let explorer = Explorer::new(database, arguments.game.variant);
-    let site = Site::new(explorer, Hosts::new(arguments.host_names.clone()));
-    connections::serve(listener, site).map_err(|error| format!("{address}: {error}").into())
+    let router =
+        routes::router(Workshop::new(explorer).into(), Hosts::new(arguments.host_names.clone()));
+    connections::serve(listener, router).map_err(|error| format!("{address}: {error}").into())
 }

@@ -93,6 +93,10 @@ impl<'a> RowWriter<'a> {
         Ok(writeln!(self.out)?)
     }
 
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
     /// Returns the number of positions.
     pub fn finish(mut self) -> io::Result<usize> {
         self.out.flush().map(|()| self.written)

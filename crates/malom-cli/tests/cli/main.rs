@@ -17,6 +17,8 @@ mod review;
 mod sample;
 mod serve;
 mod solve;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod systems;
 #[cfg(target_os = "linux")]
 mod transcript;
 mod typed;

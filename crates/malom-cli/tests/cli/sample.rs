@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use malom_testkit::Folder;
 use serde_json::Value;
 
-use crate::{WON, run};
+use crate::{Run, WON, run};
 
 fn sample(flags: &[&str]) -> Vec<Value> {
     run(&[&["sample", "--format", "jsonl", "--key"], flags].concat(), "").objects()
@@ -49,6 +49,62 @@ fn filters_hold_and_the_labels_are_those_of_probe() {
     run(&["sample", "1", "--to-removal", "9-3"], "").fails_with(2, "is not like 7");
     run(&["export", "3v3", "--sample", "1", "--key", "--turns"], "")
         .says("grade,white,black,key,moves\n");
+}
+
+fn typed(line: &str) -> Run {
+    run(&Vec::from_iter(line.split(' ')), "")
+}
+
+#[test]
+fn what_cannot_exist_is_refused_with_the_cause_and_what_just_can_is_found() {
+    for (line, cause) in [
+        (
+            "puzzles 1 --length 300-",
+            "length: no such position that is covered has one of more than 26",
+        ),
+        ("puzzles 1 --goal win --length 6", "a win takes an odd number of plies"),
+        ("puzzles 1 --goal loss", "a puzzle is won or drawn"),
+        ("sample 1 --to-removal 27-", "more than 26 plies"),
+        ("sample 1 --to-removal 26 --outcome win", "more than 25 plies"),
+        ("sample 2 --to-removal 26 --balanced", "more than 25 plies"),
+        ("sample 1 --to-removal 7 --outcome loss", "a loss an even one"),
+        ("sample 1 --to-removal 0 --outcome win", "at least 1 ply"),
+        ("sample 1 --to-removal 7 --outcome draw", "a draw has none"),
+        ("sample 1 --sector 3v3 --phase placing", "phase: none of those sectors"),
+    ] {
+        assert_eq!(typed(line).fails_with(2, cause).stdout, "", "{line}");
+    }
+    for (plies, outcome) in [("25", "win"), ("26", "loss")] {
+        assert_eq!(sample(&["1", "--to-removal", plies])[0]["outcome"], outcome);
+    }
+}
+
+#[test]
+fn a_search_that_only_the_tables_can_end_is_refused_or_gives_up() {
+    let folder = Folder::empty();
+    let db = folder.path().to_str().unwrap();
+    run(&["solve", "--out", db, "3v4"], "");
+    run(&["sample", "1", "--db", db, "--sector", "3v4", "--outcome", "loss"], "")
+        .fails_with(2, "outcome: those sectors have no loss");
+    // There is no such win, but nothing tells that beforehand.
+    run(
+        &["sample", "1", "--db", db, "--sector", "4v3", "--outcome", "win", "--to-removal", "3"],
+        "",
+    )
+    .fails_with(1, "found 0 of 1 among ")
+    .fails_with(1, "none was found: they are too rare or do not exist, and the search gave up");
+}
+
+#[test]
+#[ignore = "needs the tables of the whole game in MALOM_TABLES"]
+fn a_search_for_what_is_too_rare_shows_its_progress_and_gives_up() {
+    let tables = std::env::var("MALOM_TABLES").expect("MALOM_TABLES must name a solved folder");
+    run(&["sample", "5", "--db", &tables, "--to-removal", "189-"], "")
+        .fails_with(2, "more than 188 plies");
+    run(&["puzzles", "1", "--db", &tables, "--goal", "win", "--length", "6"], "")
+        .fails_with(1, "found 0 of 1 among ")
+        .fails_with(1, "none was found: they are too rare")
+        .fails_with(1, "forced to close a mill");
 }
 
 #[test]

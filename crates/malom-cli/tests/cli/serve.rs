@@ -177,6 +177,35 @@ fn clients_that_stall_hold_up_no_other_and_are_sent_away() {
     }
 }
 
+/// The whole response to a request after which the client sends no more.
+fn ask_and_close(server: &Server, method_and_path: &str) -> String {
+    let (mut stream, mut response) = (server.connect(), String::new());
+    write!(stream, "{method_and_path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    stream.shutdown(Shutdown::Write).unwrap();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+#[test]
+fn every_response_has_its_headers_and_reaches_a_client_that_has_closed_its_half() {
+    let server = server(&[]);
+    for (request, status, header) in [
+        ("GET /", 200, "content-type: text/html; charset=utf-8"),
+        ("HEAD /api/coverage", 200, "content-type: application/json"),
+        ("GET /api/moves", 400, "content-type: application/json"),
+        ("POST /nothing", 404, "content-type: application/json"),
+        ("GET /api/review", 405, "allow: POST"),
+        ("PUT /app.js", 405, "allow: GET,HEAD"),
+    ] {
+        let response = ask_and_close(&server, request);
+        assert!(response.starts_with(&format!("HTTP/1.1 {status} ")), "{response}");
+        for line in [header, "no-cache", "nosniff", "content-security-policy: default-src 'self'"] {
+            assert!(response.contains(line), "{request} has no {line}: {response}");
+        }
+        assert_eq!(response.ends_with("\r\n\r\n"), request.starts_with("HEAD"));
+    }
+}
+
 #[test]
 fn a_port_in_use_and_a_damaged_table_are_named() {
     let folder = Folder::empty();

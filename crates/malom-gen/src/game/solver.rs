@@ -138,9 +138,15 @@ impl Solver {
         cancelled: &AtomicBool,
         progress: &(dyn Fn(SolverProgress) + Sync),
     ) -> Result<(), Error> {
-        let folder = LockedFolder::open(&self.folder, Writing::Tables)?;
+        let locked = LockedFolder::open(&self.folder, Writing::Tables);
         // Another run may have changed the folder before this one had the lock.
-        let schedule = Schedule::new(&self.folder, &self.wanted, self.options.distances)?;
+        let schedule = Schedule::new(&self.folder, &self.wanted, self.options.distances);
+        let is_complete = schedule.as_ref().is_ok_and(|schedule| schedule.incomplete.is_empty());
+        if is_complete && locked.as_ref().is_err_and(|error| error.kind() != ErrorKind::Busy) {
+            // A run would only clear away scratch files, and a complete folder may be read-only.
+            return Ok(());
+        }
+        let (folder, schedule) = (locked?, schedule?);
         for (path, _) in &schedule.damaged {
             remove_if_present(path)?;
         }

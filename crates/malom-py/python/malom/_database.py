@@ -127,7 +127,7 @@ class Database(_native.Handle):
         goal: str | None = None,
         length: tuple[int, int] | None = None,
     ) -> list[Puzzle]:
-        """Positions in which one turn alone wins or draws. There are fewer if they run out.
+        """Positions in which one turn alone wins or draws.
 
         `goal` is "win" or "draw", and `length` the least and the most plies. The rest is as in
         `sample`.
@@ -158,15 +158,14 @@ class Database(_native.Handle):
         """Rows of positions, drawn evenly from all that is covered, and their outcomes.
 
         No two have the same key. With `balanced`, the outcomes take turns. A sector is such as
-        "5v5", and a phase is "placing", "moving" or "flying". If they run out, it warns.
+        "5v5", and a phase is "placing", "moving" or "flying". It raises `InputError` for what
+        cannot exist. If the positions run out or are too rare, it warns with the cause.
         """
         distance = _range("to_removal", to_removal)
         wanted = _Wanted(listed(sectors), phase, listed(outcomes), distance, balanced)
         rows, labels = self._sample(
             _within("count", count, 0, 32), wanted, _within("seed", seed, 0, 64)
         )
-        if len(labels) < count:
-            warnings.warn(f"only {len(labels)} such positions were found", stacklevel=2)
         return rows.reshape(-1, COLUMNS), labels
 
     def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:

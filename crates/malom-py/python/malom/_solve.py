@@ -21,11 +21,12 @@ def solve(
     variant: str = "std",
     distances: bool = True,
     progress: bool = True,
+    force: bool = False,
 ) -> Path:
     """Writes the tables of the whole game, or of some sectors and all that they lead to.
 
     It returns the folder, which by default is the one that `open` reads. After a Ctrl-C, the same
-    call carries on.
+    call carries on. With `force` it starts even if the memory or the disk seems too small.
     """
     # It is slow to import, and picks the bar that suits a terminal or a notebook.
     from tqdm.auto import tqdm
@@ -35,7 +36,7 @@ def solve(
         raise InputError("out: this user has no data folder, so name a folder")
     solver = _native.Solver()
     worker = _workers.setdefault(os.getpid(), ThreadPoolExecutor(1))
-    run = worker.submit(solver.run, folder, listed(sectors), variant, distances)
+    run = worker.submit(solver.run, folder, listed(sectors), variant, distances, force)
     try:
         form = "solving: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
         with tqdm(total=1000, bar_format=form, smoothing=0, disable=not progress) as bar:

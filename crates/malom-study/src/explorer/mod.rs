@@ -15,6 +15,7 @@
 //!
 //! docs/explorer.md describes each call's parameters and keys.
 
+mod cancellation;
 mod parameters;
 mod puzzle;
 mod review;
@@ -27,7 +28,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use self::parameters::Parameters;
-pub use self::review::MOST_TURNS;
+pub use self::{cancellation::Cancellation, review::MOST_TURNS};
 use crate::{
     Error,
     analysis::{Analysis, Detail},
@@ -59,19 +60,21 @@ pub enum Call {
 }
 
 impl Call {
+    /// Each call, with its name.
+    pub const ALL: &[(&str, Call)] = &[
+        ("moves", Call::Moves),
+        ("view", Call::View),
+        ("reply", Call::Reply),
+        ("review", Call::Review),
+        ("puzzle", Call::Puzzle),
+        ("attempt", Call::Attempt),
+        ("diagram", Call::Diagram),
+        ("coverage", Call::Coverage),
+    ];
+
     /// The call of that name, in lower case.
     pub fn named(name: &str) -> Option<Call> {
-        Some(match name {
-            "moves" => Call::Moves,
-            "view" => Call::View,
-            "reply" => Call::Reply,
-            "review" => Call::Review,
-            "puzzle" => Call::Puzzle,
-            "attempt" => Call::Attempt,
-            "diagram" => Call::Diagram,
-            "coverage" => Call::Coverage,
-            _ => return None,
-        })
+        Call::ALL.iter().find(|(known, _)| *known == name).map(|&(_, call)| call)
     }
 
     /// Whether it reads a text as well as its parameters.
@@ -90,12 +93,19 @@ impl Call {
 pub struct Explorer {
     database: Database,
     variant: Variant,
+    cancellation: Cancellation,
 }
 
 impl Explorer {
     /// `variant` is the game of the calls that name none.
     pub fn new(database: Database, variant: Variant) -> Explorer {
-        Explorer { database, variant }
+        Explorer { database, variant, cancellation: Cancellation::default() }
+    }
+
+    /// One on the same database, whose calls end with [`Error::Cancelled`] once that is cancelled.
+    #[must_use]
+    pub fn until(&self, cancellation: Cancellation) -> Explorer {
+        Explorer { cancellation, ..self.clone() }
     }
 
     /// `query` is the part of a URL after its `?`, and `text` is UTF-8.
@@ -104,6 +114,7 @@ impl Explorer {
     ///
     /// If a parameter is bad, unknown or missing, or a file of the database is damaged.
     pub fn answer(&self, call: Call, query: &str, text: impl Read) -> Result<String, Error> {
+        self.cancellation.check()?;
         let names: &[&str] = match call {
             Call::Moves => &["position"],
             Call::View => &["position", "moves", "brief"],
@@ -131,9 +142,11 @@ impl Explorer {
             }
             Call::Review => {
                 let variant = Some(asked.variant).filter(|_| asked.names_a_variant());
-                to_json(&json!({"games": review::games(database, text, variant)?}))
+                to_json(
+                    &json!({"games": review::games(database, text, variant, &self.cancellation)?}),
+                )
             }
-            Call::Puzzle => to_json(&puzzle::seeded(database, &asked)?),
+            Call::Puzzle => to_json(&puzzle::seeded(database, &asked, &self.cancellation)?),
             Call::Attempt => to_json(&puzzle::attempt(database, &asked)?),
             Call::Diagram => {
                 let position = asked.position()?;

@@ -1,20 +1,25 @@
 //! Setting a puzzle, and saying why a try fails.
 
-use std::iter::repeat_n;
+use std::iter::{self, repeat_n};
 
 use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Square, Turn};
 use serde::Serialize;
 
-use super::{parameters::Parameters, view::Steps};
+use super::{Cancellation, parameters::Parameters, view::Steps};
 use crate::{
     Error,
     json::PuzzleObject,
     judge::by_name,
-    puzzle::{MOST_TRIES, NO_LOST_PUZZLE, Puzzle, is_even},
+    possible,
+    puzzle::{Puzzle, even_sectors, goals, try_position},
     sample::{Filter, by_weight, take_any},
+    search::{Effort, Search, Try, Work},
     text,
     words::{in_words, remedy_in_brackets, some_of},
 };
+
+/// After so many positions that are no puzzle, another sector is tried.
+const TRIES_IN_A_SECTOR: usize = 100_000;
 
 /// The same squares, shared anew between the sides. Such boards lie in one block of a table, and
 /// their turns in a few more, so a search among them has little to download.
@@ -28,49 +33,72 @@ fn recoloured(board: &Position, rng: &mut fastrand::Rng) -> Result<Position, mal
     Position::new(setup)
 }
 
+/// It keeps to one sector at a time, because each that is opened may have to be downloaded.
 fn search(
-    database: &Database,
-    sector: Sector,
-    goal: Option<Outcome>,
-    rng: &mut fastrand::Rng,
-) -> Result<Option<Puzzle>, Error> {
-    let colourings = usize::from(sector.on_board().iter().sum::<u8>()).pow(2);
-    let boards = sector.shuffled_boards(sector.usual_mover(), rng.u64(..));
-    for board in boards.flat_map(|it| repeat_n(it, colourings)).take(MOST_TRIES) {
-        let position = recoloured(&board, rng)?;
+    database: Database,
+    mut sectors: Vec<Sector>,
+    goals: Vec<Outcome>,
+    seed: u64,
+) -> Search<Puzzle> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut boards: Box<dyn Iterator<Item = Position> + Send> = Box::new(iter::empty());
+    Search::new(1, Effort::nearby(), "try another phase or goal", move |effort| {
+        let Some(board) = boards.next() else {
+            let Some(place) = by_weight(&mut rng, sectors.iter().map(|sector| sector.size()))
+            else {
+                return Ok(Try::NoneLeft("no covered sector of that phase gave one"));
+            };
+            let sector = sectors.swap_remove(place);
+            // The table is opened next in any case. Its counts may spare the search.
+            if let [goal] = goals[..]
+                && !possible::may_have(&database, sector, goal)?
+            {
+                return Ok(Try::Misses);
+            }
+            let colourings = usize::from(sector.on_board().iter().sum::<u8>()).pow(2);
+            let shuffled = sector.shuffled_boards(sector.usual_mover(), rng.u64(..));
+            let repeated = shuffled.flat_map(move |board| repeat_n(board, colourings));
+            boards = Box::new(repeated.take(TRIES_IN_A_SECTOR));
+            return Ok(Try::Misses);
+        };
+        let position = recoloured(&board, &mut rng)?;
+        effort.spend(Work::Lookup);
         let outcome = database.evaluate(&position)?.known().map(Evaluation::outcome);
-        if (goal.is_none() || goal == outcome)
-            && let Some(puzzle) = Puzzle::at(database, position)?
-        {
-            return Ok(Some(puzzle));
+        if !outcome.is_some_and(|outcome| goals.contains(&outcome)) {
+            return Ok(Try::Misses);
         }
-    }
-    Ok(None)
+        Ok(try_position(&database, position, effort)?.map_or(Try::Misses, Try::Fits))
+    })
 }
 
-pub(super) fn seeded(database: &Database, asked: &Parameters) -> Result<PuzzleObject, Error> {
-    let filter =
-        Filter { variant: asked.variant, phase: asked.parsed("phase")?, ..Filter::default() };
-    let goal = asked.get("goal").map(text::outcome).transpose()?;
-    if goal == Some(Outcome::Loss) {
-        return Err(Error::input(NO_LOST_PUZZLE));
-    }
-    let mut sectors = match filter.covered_sectors(database) {
-        Answer::Known(sectors) => sectors,
+pub(super) fn seeded(
+    database: &Database,
+    asked: &Parameters,
+    cancellation: &Cancellation,
+) -> Result<PuzzleObject, Error> {
+    let filter = Filter {
+        variant: asked.variant,
+        phase: asked.parsed("phase")?,
+        outcomes: Vec::from_iter(asked.get("goal").map(text::outcome).transpose()?),
+        ..Filter::default()
+    };
+    let goals = goals(&filter)?;
+    let sectors = match filter.covered_sectors(database) {
+        Answer::Known(sectors) => even_sectors(sectors)?,
         Answer::NotCovered(sector) => {
             let remedy = remedy_in_brackets(sector);
             return Err(Error::input(format!("that part of the game is not covered{remedy}")));
         }
     };
-    sectors.retain(|it| is_even(*it));
-    // One sector at a time, because each that is opened may have to be downloaded.
-    let mut rng = fastrand::Rng::with_seed(asked.seed()?);
-    while let Some(place) = by_weight(&mut rng, sectors.iter().map(|it| it.size())) {
-        if let Some(puzzle) = search(database, sectors.swap_remove(place), goal, &mut rng)? {
-            return Ok(PuzzleObject::from(&puzzle));
+    let mut search = search(database.clone(), sectors, goals, asked.seed()?);
+    for batch in &mut search {
+        cancellation.check()?;
+        if let Some(puzzle) = batch?.first() {
+            return Ok(PuzzleObject::from(puzzle));
         }
     }
-    Err(Error::input("no puzzle of that kind was found"))
+    let shortfall = search.shortfall().expect("it has ended with nothing");
+    Err(Error::input(format!("puzzle: {shortfall}")))
 }
 
 #[derive(Serialize)]

@@ -57,6 +57,7 @@ pub(super) fn games(
     database: &Database,
     text: impl Read,
     variant: Option<Variant>,
+    cancellation: &super::Cancellation,
 ) -> Result<Vec<GameObject>, Error> {
     let (mut records, mut turns) = (Vec::new(), 0);
     for record in Records::new(text) {
@@ -73,6 +74,7 @@ pub(super) fn games(
     }
     let (settings, mut games) = (Settings { variant, position: None }, Vec::new());
     for record in records {
+        cancellation.check()?;
         let mut game = GameObject::default();
         match record.and_then(|record| game.fill(database, &record, &settings)) {
             Ok(()) => {}
