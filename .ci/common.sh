@@ -10,9 +10,6 @@ export XDG_DATA_HOME=$scratch/data
 # Nothing is edited or debugged here, so the builds need not pay for either.
 export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_TEST_DEBUG=false
 
-# shellcheck disable=SC2034 # Two of the scripts use it.
-cross_packages=(g++-aarch64-linux-gnu g++-mingw-w64-x86-64-win32 qemu-user)
-
 step() { printf '\n== %s  %s\n' "$(date +%T)" "$*"; }
 
 need_packages() {
@@ -48,6 +45,26 @@ use_oldest_rust() {
 need_reference() {
     MALOM_REFERENCE=$(realpath -e "${MALOM_REFERENCE:-../shared}")
     export MALOM_REFERENCE
+}
+
+# Builds the command, and puts a copy on the PATH that no later build changes.
+use_release_build() {
+    cargo build --release
+    mkdir "$scratch/bin"
+    cp target/release/malom "$scratch/bin"
+    PATH=$scratch/bin:$PATH
+}
+
+# Solves the standard game, unless MALOM_TABLES names a folder that has it. Either way, the tables
+# must have the sum that the manual gives.
+need_tables() {
+    if [[ -z ${MALOM_TABLES:-} ]]; then
+        malom solve
+        export MALOM_TABLES=$XDG_DATA_HOME/malom
+    fi
+    local sum
+    sum=$(cd "$MALOM_TABLES" && sha256sum std_* | LC_ALL=C sort | sha256sum)
+    grep -F "${sum%% *}" docs/data.md || { echo "docs/data.md lacks the tables' sum: $sum" && exit 1; }
 }
 
 # Makes a repository of the files as they are now, committed or not.

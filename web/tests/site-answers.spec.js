@@ -127,7 +127,7 @@ test("1,000 positions of all phases have the command's answers, online and offli
   await compare((_, place) => place % 8 !== 0).finally(() => (server.isDown = false));
 });
 
-test("along games, each from a cold cache, a position takes few bytes and rounds", async ({
+test("along games, each from a cold cache, a position takes few bytes and rounds @benchmark", async ({
   browser,
   server,
 }) => {

@@ -15,14 +15,31 @@ def greedy_player(positions: NDArray[np.uint32]) -> NDArray[np.intp]:
     return np.asarray(merit.argmax(axis=1))
 
 
+def half_turned(positions: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Each ring of eight squares is a byte of the masks, so a half turn swaps its halves."""
+    turned, masks = positions.copy(), positions[:, :2]
+    turned[:, :2] = (masks & 0x0F0F0F) << 4 | (masks >> 4) & 0x0F0F0F
+    return turned
+
+
+def count_shared(test: NDArray[np.uint32], training: NDArray[np.uint32]) -> int:
+    """The test rows that are trained on in either form. It uses no key, so it checks the keys."""
+    seen = {row.tobytes() for row in np.concatenate([training, half_turned(training)])}
+    return sum(row.tobytes() in seen for row in test)
+
+
 def main() -> None:
     with malom.open() as database:
         positions, outcomes = database.sample(750, balanced=True, seed=1)
-        # A split by key stays clean, also when turned and mirrored boards are added to it later.
-        keys = malom.canonical_keys(positions)
-        is_test = keys % 7 == 0
-        shared = np.intersect1d(keys[is_test], keys[~is_test])
-        print(f"{np.sum(~is_test)} to train on, {np.sum(is_test)} to test, {len(shared)} shared")
+        # A half turn of the board gives the same position in another form, as a second source might.
+        positions = np.concatenate([positions, half_turned(positions)])
+        outcomes = np.concatenate([outcomes, outcomes])
+        # A split by key puts all forms of a position on one side. One by row number would not.
+        is_test = malom.canonical_keys(positions) % 7 == 0
+        shared = count_shared(positions[is_test], positions[~is_test])
+        print(f"{np.sum(~is_test)} to train on, {np.sum(is_test)} to test, {shared} shared")
+        if shared:
+            raise SystemExit("the training set has forms of test positions")
 
         # In a lost position, every action keeps the outcome.
         is_scored = is_test & (outcomes >= 0)
