@@ -60,6 +60,13 @@ pub(crate) fn is_prose(text: &str) -> bool {
         && !text.contains('\0')
 }
 
+/// Whether it is a line that chats and Markdown put around a pasted file.
+pub(crate) fn is_code_fence(line: &str) -> bool {
+    line.trim()
+        .strip_prefix("```")
+        .is_some_and(|language| language.chars().all(char::is_alphabetic))
+}
+
 /// The text after a bullet such as `-`, `*` or `•`, or else all of it.
 pub(crate) fn without_bullet(line: &str) -> &str {
     let start = line.trim_start_matches(is_padding);

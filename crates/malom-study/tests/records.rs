@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use malom_db::{Position, Square, Turn, Variant};
 use malom_study::record::{Records, parse};
-use malom_testkit::records::games_are_refused_or_read_back;
+use malom_testkit::records::{games_are_refused_or_read_back, outline};
 
 fn random_game(rng: &mut Rng) -> Vec<Turn> {
     let (mut position, mut turns) = (Position::start(Variant::Standard), Vec::new());
@@ -124,17 +124,35 @@ fn a_sheet_never_gives_a_turn_to_the_wrong_side() {
             .map(|it| it.to_string())
             .map_err(|it| it.to_string())
     };
-    for sheet in ["1,d2,d6\n2,f4,", "1.0;d2;d6\n2.0;f4", "1,,d2,d6\n2,f4"] {
+    for sheet in [
+        "1,d2,d6\n2,f4,",
+        "1.0;d2;d6\n2.0;f4",
+        "1,,d2,d6\n2,f4",
+        "#,Black,White\n1,d6,d2\n2,,f4",
+        "Black;White;No\nd6;d2;1\n;f4;2",
+        "No,,White,Seconds,Black,Note\n1,,d2,12,d6,\"fine, so far\"\n2,,f4",
+        "```csv\nWhite\tBlack\n1. d2\td6\n2. f4\n```",
+    ] {
         assert_eq!(played(sheet).unwrap(), "f4,d2+7/d6+8 b", "{sheet}");
     }
     for (sheet, cause) in [
         ("1,d2,d6\n2,,f4", "line 2: the number 2... stands before f4"),
         ("1;;d6\n2;;b4", "line 1: the number 1... stands before d6"),
-        ("#,Black,White\n1,d6,d2", "line 1: Black's column stands before White's"),
+        ("#,Black,White\n1,d6,d2,f4", "line 2: the row does not fit its header"),
+        ("White,Black\nd2,d6\n,f4", "line 3: White's cell is empty"),
     ] {
         let error = played(sheet).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_sheets_header_holds_for_all_its_games_and_its_other_columns_are_comments() {
+    let sheet = "No;Black;White;Note\n1;d6;d2;b4\n1;g7;a1;";
+    let games = Vec::from_iter(
+        Records::new(sheet.as_bytes()).map(|game| outline(game.unwrap().main_line())),
+    );
+    assert_eq!(games, ["d2 d6 \"b4\"", "a1 g7"]);
 }
 
 #[test]

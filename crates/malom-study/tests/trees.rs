@@ -172,7 +172,7 @@ fn text_as_people_type_it_is_read() {
         ("1. d2 (1.5) d6 (good; solid) (a1/a4)", "d2 \"1.5\" d6 \"good; solid\" \"a1/a4\""),
         ("1. d2 +/- d6 -+ 2. f4∞", "d2 <+/-> d6 <-+> f4 <∞>"),
         ("- 1. d2 d6\n* 2. f4 b4\n•3. a1", "d2 d6 f4 b4 a1"),
-        ("| # | White | Black |\n|---|---|---|\n| 1 | d2 | d6 |", "\"| White | Black |\" d2 d6"),
+        ("| # | White | Black |\n|---|---|---|\n| 1 | d2 | d6 |", "d2 d6"),
         ("│ 1 │ d2 │ d6 │", "d2 d6"),
         ("d2 d6# 1-0", "d2 d6 <#>"),
         ("d2 d6 # f4 next", "d2 d6 \"f4 next\""),

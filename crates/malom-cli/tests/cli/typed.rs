@@ -133,6 +133,8 @@ fn lists_are_read_in_the_forms_that_people_have() {
         format!("•{WON}\n  – {WON}"),
         "FEN: ..W.......W.BBWB........|W|9|9\n".repeat(2),
         "MFEN/1.0 mill24-state-v1 ..W...../..W.BBWB/........ w m m 0,0 - 0 40 -\n".repeat(2),
+        format!("```json\n[\n{{\"fen\":\"{WON}\"}},\n{{\"fen\":\"{WON}\"}}\n]\n```"),
+        format!("Endings,\nid,position\n1,\"{WON}\"\n2,\"{WON}\""),
         format!("#1 {WON}\n# {WON}\n#2: {WON}"),
         format!("Endings, part two\nFrom a book:\n{WON}\n{WON}"),
         format!("note,position\n\"one\n\n# two\",\"{WON}\"\n,\"{WON}\""),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     record::Note,
-    text::{NOT_UTF8, bare, is_padding, is_prose, names_a_square, without_bullet},
+    text::{NOT_UTF8, bare, is_code_fence, is_padding, is_prose, names_a_square, without_bullet},
 };
 
 /// The most text that a line or a row may have.
@@ -198,8 +198,8 @@ impl Positions {
 
     fn read_row(&mut self, number: u64, row: &str, entries: &mut Vec<Entry>) -> Option<Listed> {
         let (line, content) = (&row[..row.len() - 1], row.trim_matches(is_padding));
-        // Spreadsheets may name their delimiter on a line of its own.
-        if content.is_empty() || content == "sep=" {
+        // Spreadsheets may name their delimiter on a line of its own, and JSON may be an array.
+        if matches!(content, "" | "sep=" | "[" | "]") || is_code_fence(line) {
             return None;
         } else if content.starts_with('{') {
             return Some(self.of_json(content));
@@ -250,7 +250,8 @@ impl Positions {
             return None;
         }
         // One word is more likely a mistake than a title.
-        let is_title = is_prose(content) && content.contains([' ', ',', ';', '\t', ':']);
+        let is_title =
+            is_prose(content) && line.trim_matches(' ').contains([' ', ',', ';', '\t', ':']);
         if !self.has_begun && is_title && split_position(content).is_none() {
             self.drop_heading(entries);
             self.heading = Some((number, row.to_owned()));

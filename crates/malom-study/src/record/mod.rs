@@ -10,6 +10,7 @@ pub(crate) mod marks;
 mod numbers;
 mod parser;
 mod rules;
+mod sheet;
 mod stream;
 mod tags;
 mod tokens;

@@ -7,6 +7,7 @@ use super::{
     brackets::{DEEPEST_NESTING, TagStart, closer},
     from_json,
     marks::{OURS, is_suffix, take_out_ours, without_braces},
+    sheet::Columns,
     tags::{TagsSeen, settle_result},
     tokens::{Tokens, is_filler, is_line_end, is_space},
 };
@@ -15,14 +16,17 @@ use crate::{
     text::{bare, excerpt, is_prose, names_a_square},
 };
 
-pub(super) const CELL_ENDS: [char; 3] = [',', ';', '\t'];
+const CELL_ENDS: [char; 3] = [',', ';', '\t'];
 
 /// Takes one game. A text with no game has an empty one. After an error, `tokens` stands where the
 /// reading stopped.
-pub(super) fn first_game(tokens: &mut Tokens<'_>) -> Result<Record, Error> {
-    let mut parser = Parser::new(*tokens);
+pub(super) fn first_game(
+    tokens: &mut Tokens<'_>,
+    columns: &mut Option<Columns>,
+) -> Result<Record, Error> {
+    let mut parser = Parser { columns: *columns, ..Parser::new(*tokens) };
     let end = parser.run();
-    *tokens = parser.tokens;
+    (*tokens, *columns) = (parser.tokens, parser.columns);
     if let Next::Json = end? {
         return from_json::first_game(tokens);
     }
@@ -45,7 +49,8 @@ pub(super) struct Parser<'a> {
     pub(super) record: Record,
     tags_seen: TagsSeen,
     /// The number that waits for its turn.
-    number: Option<Number>,
+    pub(super) number: Option<Number>,
+    pub(super) columns: Option<Columns>,
     /// The length of the text after the last turn and the marks that are joined to it.
     turn_end: usize,
     at_line_start: bool,
@@ -67,6 +72,7 @@ impl<'a> Parser<'a> {
             record: Record { line: tokens.line, ..Record::default() },
             tags_seen: TagsSeen::default(),
             number: None,
+            columns: None,
             turn_end: usize::MAX,
             at_line_start: true,
             depth: 0,
@@ -77,7 +83,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn run(&mut self) -> Result<Next, Error> {
+    pub(super) fn run(&mut self) -> Result<Next, Error> {
         loop {
             let before = self.tokens;
             match self.step().map_err(|reason| Error::at(before.line, reason))? {
@@ -142,6 +148,7 @@ impl<'a> Parser<'a> {
             }
             self.tags_seen.add(&tag, start.is_quoted);
             self.record.tags.push(tag);
+            self.columns = None;
         } else {
             let inside = self.tokens.bracketed(opener, closer)?;
             if opener == '{' {

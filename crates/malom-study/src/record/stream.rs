@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Read};
 
-use super::{Record, parser::first_game, tokens::Tokens};
+use super::{Record, parser::first_game, sheet::Columns, tokens::Tokens};
 use crate::{
     Error,
     list::notation::split_position,
@@ -24,6 +24,7 @@ pub struct Records<R> {
     /// How much of `text` is done with, and the line that comes next.
     done: usize,
     line: u64,
+    columns: Option<Columns>,
     /// The text of the last game as far as it may go, and the first of its lines that is no UTF-8.
     last: String,
     undecodable_line: Option<u64>,
@@ -38,6 +39,7 @@ impl<R: Read> Records<R> {
             text: String::new(),
             done: 0,
             line: 1,
+            columns: None,
             last: String::new(),
             undecodable_line: None,
         }
@@ -97,8 +99,8 @@ impl<R: Read> Records<R> {
         self.last.clear();
         self.undecodable_line = None;
         self.fill()?;
-        let (first_line, mut tokens) = (self.line, self.tokens());
-        let mut read = first_game(&mut tokens);
+        let (first_line, mut tokens) = (self.line, Tokens::new(&self.text[self.done..], self.line));
+        let mut read = first_game(&mut tokens, &mut self.columns);
         let (length, is_last) = (tokens.since(self.tokens()).len(), tokens.rest.is_empty());
         if length > MOST_BYTES {
             let reason = format!("a game may have at most {MOST_BYTES} bytes");

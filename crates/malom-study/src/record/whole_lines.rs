@@ -3,12 +3,13 @@
 use super::{
     brackets::closer,
     from_json,
-    parser::{CELL_ENDS, Next, Parser},
+    parser::{Next, Parser},
+    sheet::Columns,
     tokens::{Tokens, is_filler},
 };
 use crate::{
     list::notation::{PositionParts, split_position},
-    text::{bare, is_padding, names_a_square, without_bullet},
+    text::{is_code_fence, is_padding, names_a_square, without_bullet},
 };
 
 impl<'a> Parser<'a> {
@@ -28,8 +29,12 @@ impl<'a> Parser<'a> {
         let is_comment = content.starts_with(|c| matches!(c, '#' | ';') || closer(c).is_some());
         let is_within_pgn = !self.record.tags.is_empty() && !self.is_closed;
 
-        if !is_numbered && has_blacks_column_first(line) {
-            return Err("Black's column stands before White's; swap them".to_owned());
+        if let Some(columns) = Columns::of_header(line).filter(|_| !names_a_square(line)) {
+            if self.is_closed {
+                return Ok(Some(Next::Game));
+            }
+            self.columns = Some(columns);
+            self.tokens.take(line.len());
         } else if !is_within_pgn && from_json::is_object(self.tokens.rest) {
             return Ok(Some(if self.record.is_a_game() { Next::Game } else { Next::Json }));
         } else if line.starts_with('%') {
@@ -52,6 +57,10 @@ impl<'a> Parser<'a> {
                 return Ok(Some(Next::Game));
             }
             self.start_position()?;
+        } else if let Some(columns) = self.columns
+            && let Some(next) = self.sheet_row(columns)?
+        {
+            return Ok(Some(next));
         } else if let Some(words) =
             self.prose_ahead().filter(|_| !is_numbered && !self.is_row(content))
         {
@@ -126,15 +135,7 @@ fn our_heading(line: &str) -> Option<&str> {
 fn is_drawing(line: &str) -> bool {
     let is_rule = line.trim().len() > 3 && line.chars().all(|c| "-=_*+|: \t".contains(c));
     is_rule
+        || is_code_fence(line)
         || line.contains(['─', '│']) && !names_a_square(line)
         || line.trim_start().starts_with("a   b   c")
-}
-
-/// Whether it is the header of a sheet in which the turns do not stand in their order.
-fn has_blacks_column_first(line: &str) -> bool {
-    let column = |name: &str| {
-        let mut cells = line.split(|c| CELL_ENDS.contains(&c) || matches!(c, '|' | '│'));
-        cells.position(|cell| bare(cell).eq_ignore_ascii_case(name))
-    };
-    column("black").is_some_and(|black| column("white").is_some_and(|white| black < white))
 }
