@@ -1,12 +1,17 @@
-//! Compiles the C++ reader and, with the feature `bindgen`, generates its bindings.
-
-const UNITS: [&str; 8] =
-    ["adaptor", "api", "hash", "probe", "sec_val", "sector", "sector_graph", "symmetry"];
+//! With the feature `sectors`, compiles the C++ reader. With `bindgen`, also generates its bindings.
 
 fn main() {
     println!("cargo::rerun-if-changed=cpp");
     println!("cargo::rerun-if-changed=wrapper.h");
+    #[cfg(feature = "sectors")]
+    compile_reader();
+    #[cfg(feature = "bindgen")]
+    generate_bindings();
+}
 
+#[cfg(feature = "sectors")]
+fn compile_reader() {
+    const UNITS: [&str; 7] = ["adaptor", "api", "hash", "probe", "sec_val", "sector", "symmetry"];
     let mut build = cc::Build::new();
     build
         .cpp(true)
@@ -25,9 +30,6 @@ fn main() {
     println!("cargo::rerun-if-env-changed=MALOM_CXXFLAGS");
     build.flags(std::env::var("MALOM_CXXFLAGS").unwrap_or_default().split_whitespace());
     build.compile("malom_db_reader");
-
-    #[cfg(feature = "bindgen")]
-    generate_bindings();
 }
 
 #[cfg(feature = "bindgen")]

@@ -4,7 +4,6 @@
 #include "probe.h"
 #include "sec_val.h"
 #include "sector.h"
-#include "sector_graph.h"
 #include "symmetry.h"
 
 uint32_t malom_transform(uint32_t operation, uint32_t mask) {
@@ -82,8 +81,4 @@ malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size
 
 bool malom_secval_find(const int16_t* cells, malom_counts sector, int16_t* value) {
     return malom::find_sector_value(cells, sector, *value);
-}
-
-size_t malom_successors(const malom_game* game, malom_counts sector, malom_counts* successors) {
-    return malom::successors(*game, sector, successors);
 }

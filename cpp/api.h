@@ -132,7 +132,6 @@ struct malom_request {
 
 enum : uint32_t {
     MALOM_SYMMETRIES = 16,
-    MALOM_MAX_SUCCESSORS = 4,
     // Enough for the turns of nearly any position, and little enough for the first cache.
     MALOM_MAX_BATCH = 128,
     MALOM_MAX_ESCAPES = 1 << 24,
@@ -182,8 +181,5 @@ bool malom_probe_steps(const malom_sector* sector, malom_board board, const uint
 malom_fault malom_secval_parse(const malom_game* game, const uint8_t* text, size_t length,
                                int16_t* cells);
 bool malom_secval_find(const int16_t* cells, malom_counts sector, int16_t* value);
-
-// Writes at most MALOM_MAX_SUCCESSORS sectors, and returns their number.
-size_t malom_successors(const malom_game* game, malom_counts sector, malom_counts* successors);
 
 }  // extern "C"

@@ -1,12 +1,24 @@
 #include "sec_val.h"
 
-#include "sector_graph.h"
-
 namespace malom {
 namespace {
 
+constexpr int kFewestStones = 3;
 constexpr int16_t kUnlisted = INT16_MIN;
 constexpr int32_t kCounts = 13;
+
+bool is_sector(const malom_game& game, malom_counts sector) {
+    const auto in_play = [&](int side) {
+        const int stones = sector.on_board[side] + sector.in_hand[side];
+        return stones >= kFewestStones && stones <= game.stones;
+    };
+    return in_play(0) && in_play(1);
+}
+
+// The same stones with the other side to move.
+malom_counts swapped(malom_counts sector) {
+    return {{sector.on_board[1], sector.on_board[0]}, {sector.in_hand[1], sector.in_hand[0]}};
+}
 
 // The cell of `sector`, or MALOM_SECVAL_CELLS if a count is too large to have one.
 uint32_t cell_of(malom_counts sector) {

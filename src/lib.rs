@@ -1,90 +1,79 @@
-//! Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba, from the Malom database of
-//! Gábor E. Gévay and Gábor Danner.
+//! Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba.
 //!
 //! ```
+//! use malom_db::{Database, Detail, Ending, Game, Limits};
+//!
+//! /// Lets both sides play perfectly, for as long as the database covers the game.
+//! fn play_out(database: &Database, game: &mut Game) -> Result<(), malom_db::Error> {
+//!     loop {
+//!         let ranking = database.rank(game, Detail::BEST)?;
+//!         let Some(turn) = ranking.best().next() else { return Ok(()) };
+//!         println!("{turn}: {}", ranking.value()); // f6-a7: win in 7 plies
+//!         game.play(turn)?;
+//!     }
+//! }
+//!
 //! # #[cfg(feature = "embedded")] {
-//! use malom_db::{Database, Outcome, Position};
-//!
-//! // Three stones against three is built in. `Database::open` reads a folder of further sectors.
+//! // Three stones against three is built in. `Database::open` reads a folder: the tables that
+//! // `malom solve` writes, the sector files of Gévay and Danner's Malom database, or both.
 //! let database = Database::embedded();
-//! let position: Position = "f6,g7,b2/b4,f2,d2 w".parse()?;
-//!
-//! let value = database.probe(&position)?.known().expect("3v3 is covered");
-//! assert_eq!((value.outcome(), value.plies()), (Outcome::Win, Some(7)));
-//!
-//! let best: Vec<_> = database.rank(&position)?.best().collect();
-//! assert_eq!(best, ["f6-a7".parse()?]);
+//! let mut game = Game::new("f6,g7,b2/b4,f2,d2 w".parse()?, Limits::USUAL);
+//! play_out(&database, &mut game)?;
+//! assert_eq!(game.ending(), Some(Ending::TooFewStones(malom_db::Color::Black)));
 //! # }
 //! # Ok::<(), malom_db::Error>(())
 //! ```
 //!
-//! With the tables that `malom solve` writes, [`Database::evaluate`] answers for the whole game.
+//! | question | answer |
+//! |---|---|
+//! | What is legal? | [`Position::turns`] |
+//! | Is the game over, and how? | [`Game::ending`] |
+//! | What is this position worth? | [`Database::evaluate`] |
+//! | Which turns are best? | [`Database::rank`] |
 //!
-//! A [`Value`] is always that of the side to move. A position whose [`Sector`] is absent is
+//! A value is always that of the side to move. A position whose [`Sector`] is absent is
 //! [`Answer::NotCovered`], and an [`Error`] means bad input or a bad file.
 //!
 //! An engine probes from its search through [`search::Prober`], and [`tgf`] adapts Sanmill's.
-//! [`Database::verify`] checks files, and [`differential`] checks another reader.
 //!
 //! # Features
 //!
-//! - `embedded` (default) compiles in the standard game's 3v3 sector, 630 KB.
-//! - `parallel` (default) lets [`Database::verify`] use every core, with rayon.
+//! - `sectors` (default) reads Malom's sector files, with a reader in C++. Without it the crate is
+//!   pure Rust, and reads tables.
+//! - `embedded` (default) compiles in the standard game's 3v3 sector file, 630 KB. It takes `sectors`.
 //! - `bindgen` regenerates the bindings to the C++ reader at build time. It needs libclang.
 
-mod board;
-mod canonical;
-mod children;
-mod color;
-mod database;
-pub mod differential;
-mod distance;
+// From the bottom up: each module imports only those before it. tests/api/layers.rs holds that.
 mod error;
-mod evaluation;
-mod ffi;
-mod foreign;
-mod groups;
-mod merit;
-mod notation;
-mod open;
-mod options;
-mod position;
-mod random;
-mod ranking;
-pub mod raw;
-mod rehearsal;
-mod repetitions;
-mod rules;
-pub mod search;
-mod sector;
-mod square;
-mod store;
+
+mod game;
+
+#[cfg(feature = "sectors")]
+mod sectors;
+
 pub mod tables;
+
+mod store;
+
+mod database;
+
+pub mod search;
+
 pub mod tgf;
-mod traps;
-mod turn;
-mod value;
-mod variant;
-mod verify;
-mod walk;
 
 pub use crate::{
-    color::Color,
-    database::Database,
+    database::{Database, Detail, Evaluation, Missing, RankedTurn, Ranking, Replies},
     error::{Error, ErrorKind},
-    evaluation::Evaluation,
-    options::Options,
-    position::{Position, Setup},
-    ranking::{RankedTurn, Ranking},
-    repetitions::Repetitions,
-    rules::Turns,
-    sector::Sector,
-    square::Square,
-    turn::Turn,
-    value::{Answer, Outcome, Value},
-    variant::Variant,
-    verify::Verified,
-    walk::Walk,
+    game::{
+        Answer, Color, Ending, Game, Limits, Outcome, Position, Sector, Setup, Square, Turn, Turns,
+        Value, Variant, Wdl,
+    },
+    store::Options,
+};
+#[cfg(feature = "sectors")]
+pub use crate::{
+    database::{Walk, differential, raw},
+    store::sector_files::Verified,
 };
 
 #[cfg(all(doctest, feature = "embedded"))]

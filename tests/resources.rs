@@ -91,7 +91,7 @@ fn the_largest_sectors_and_all_tables_fit_in_the_stated_memory() {
     assert!(total > 5_000_000_000);
     let limit = 3 << 20;
     let allocated = bytes_allocated_by(|| {
-        let database = Options::new().memory_limit(limit as u64).open(folder.path()).unwrap();
+        let database = Options::new().memory_limit(limit as u64).open_all([folder.path()]).unwrap();
         rows.iter().for_each(|row| probe_once(&database, row.0));
     });
     assert!(allocated < limit + (8 << 20), "{allocated}");
@@ -117,12 +117,9 @@ fn descriptors_stay_within_the_limit() {
     let on_disk = Options::new().memory_limit(0);
     // SAFETY: the folder is not changed again.
     let mapped = unsafe { Database::open_mapped(folder.path()) };
-    for (database, expected) in [
-        (on_disk.open(folder.path()), 16),
-        (on_disk.clone().open_file_limit(3).open(folder.path()), 3),
-        (Database::open(folder.path()), 0),
-        (mapped, 0),
-    ] {
+    for (database, expected) in
+        [(on_disk.open_all([folder.path()]), 16), (Database::open(folder.path()), 0), (mapped, 0)]
+    {
         let database = database.unwrap();
         let counts = rows.iter().chain(&rows).map(|row| {
             probe_once(&database, row.0);

@@ -66,7 +66,7 @@ fn search_probes(meter: &mut Meter, baseline: &RandomReads<'_>, path: &str, data
     });
     let roots = positions(THREE_THREE, COUNT / 32);
     meter.case(&format!("3v3, rank every turn{path}"), baseline, roots.len(), || {
-        roots.iter().for_each(|root| _ = black_box(database.rank(root).unwrap()));
+        roots.iter().for_each(|root| _ = black_box(malom_testkit::rank(database, root).unwrap()));
     });
 }
 
@@ -88,7 +88,7 @@ fn other_probes(meter: &mut Meter, baseline: &RandomReads<'_>, folder: &Folder) 
             .map(|board| database.probe(board).unwrap().known().unwrap().grade())
             .sum::<i32>()
     });
-    let on_disk = prober(&Options::new().memory_limit(0).open(folder.path()).unwrap());
+    let on_disk = prober(&Options::new().memory_limit(0).open_all([folder.path()]).unwrap());
     meter.case("3v3, distance, on disk", baseline, COUNT / 32, || {
         distances(&on_disk, &flying[..COUNT / 32])
     });
@@ -124,7 +124,7 @@ fn main() {
     let (mut meter, folder) = (Meter::new(), inputs::endings());
     let baseline = RandomReads::new(ASSET_3V3, COUNT);
     for (path, portable) in [("", false), (", portable", true)] {
-        let database = Options::new().portable(portable).open(folder.path()).unwrap();
+        let database = Options::new().portable(portable).open_all([folder.path()]).unwrap();
         search_probes(&mut meter, &baseline, path, &database);
     }
     other_probes(&mut meter, &baseline, &folder);

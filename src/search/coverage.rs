@@ -1,10 +1,39 @@
 //! Which counts of stones a prober answers, and from which sector.
 
 use super::Rules;
-use crate::{Color, Database, Sector, Variant, sector::Counts, store::SlotNumber};
+use crate::{
+    database::Database,
+    game::{Color, Counts, Sector, Variant},
+};
+
+/// What answers for one side to move: nothing, a sector file by the number of its slot, or a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Entry(pub(super) u16);
+
+impl Entry {
+    const NONE: Entry = Entry(0);
+    /// With a variant's number added, it stands for that variant's table. No slot has it.
+    const TABLE: u16 = 0x7ff0;
+
+    pub(super) fn table_variant(self) -> Option<Variant> {
+        Variant::ALL.get(usize::from(self.0.checked_sub(Entry::TABLE)?)).copied()
+    }
+
+    /// The game of the file, if there is one.
+    #[cfg_attr(not(feature = "sectors"), allow(unused_variables))]
+    pub(super) fn variant(self, database: &Database) -> Option<Variant> {
+        #[cfg(feature = "sectors")]
+        if let Some(slot) =
+            database.store.sector_files.slots().get(usize::from(self.0).wrapping_sub(1))
+        {
+            return Some(slot.sector().variant());
+        }
+        self.table_variant()
+    }
+}
 
 /// What is known about one set of counts: nothing, [`Cell::REMOVAL_ONLY`], or [`Cell::STORED`] with
-/// a slot number in each half, for White and for Black to move.
+/// an [`Entry`] in each half, for White and for Black to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Cell(u32);
 
@@ -12,8 +41,6 @@ impl Cell {
     /// Only a pending removal may have an answer. Neither half is the number of a slot.
     const REMOVAL_ONLY: u32 = 0xffff;
     const STORED: u32 = 1 << 31;
-    /// With a variant's number added, it stands for that variant's table. No slot has it.
-    const TABLE: u16 = 0x7ff0;
 
     #[inline]
     pub(super) fn is_empty(self) -> bool {
@@ -28,25 +55,19 @@ impl Cell {
             > Cell::REMOVAL_ONLY.into()
     }
 
-    /// The slot for the side to move, which is 0 or 1. It may be the number of none.
+    /// That of the side to move, which is 0 or 1.
     #[inline]
-    pub(super) fn slot(self, side: usize) -> SlotNumber {
-        SlotNumber((self.0 >> (16 * side) & 0x7fff) as u16)
-    }
-
-    /// The game of the table that answers for the side to move, if no sector file does.
-    pub(super) fn table_variant(self, side: usize) -> Option<Variant> {
-        Variant::ALL.get(usize::from(self.slot(side).0.checked_sub(Cell::TABLE)?)).copied()
+    pub(super) fn entry(self, side: usize) -> Entry {
+        Entry((self.0 >> (16 * side) & 0x7fff) as u16)
     }
 }
 
 pub(super) struct Coverage {
     /// Nearly all zeros, which take up no memory until they are written.
     cells: Box<[u32; 1 << 16]>,
-    /// The sectors in use, by rising number of stones.
-    pub(super) sectors: Vec<Sector>,
-    /// Those of which a table is used.
-    pub(super) tables: Vec<Sector>,
+    /// The sector files in use, by rising number of stones.
+    #[cfg(feature = "sectors")]
+    pub(super) sector_files: Vec<Sector>,
     pub(super) most_stones: u8,
 }
 
@@ -70,8 +91,12 @@ fn stones_in(counts: Counts) -> u8 {
 impl Coverage {
     pub(super) fn new(database: &Database, rules: &Rules, stone_limit: u8) -> Coverage {
         let cells = vec![0; 1 << 16].try_into().expect("the length is right");
-        let mut coverage =
-            Coverage { cells, sectors: Vec::new(), tables: Vec::new(), most_stones: 0 };
+        let mut coverage = Coverage {
+            cells,
+            #[cfg(feature = "sectors")]
+            sector_files: Vec::new(),
+            most_stones: 0,
+        };
         let placing_allowed = match rules.objection() {
             Some(objection) if !objection.placing_only => return coverage,
             objection => objection.is_none(),
@@ -85,17 +110,19 @@ impl Coverage {
             [0, 0] => sector.variant().has_diagonals() == variant.has_diagonals(),
             _ => placing_allowed && sector.variant() == variant,
         };
-        for sector in database.sectors().filter(fits) {
-            if coverage.add(sector, database.store.slot_number(sector.0), rules) {
-                coverage.sectors.push(sector);
+        #[cfg(feature = "sectors")]
+        {
+            let files = &database.store.sector_files;
+            for sector in files.slots().iter().map(|slot| slot.sector()).filter(fits) {
+                if coverage.add(sector, Entry(files.slot_number(sector.0).0), rules) {
+                    coverage.sector_files.push(sector);
+                }
             }
+            coverage.sector_files.sort_by_key(|sector| stones_in(sector.0));
         }
         for sector in database.tables().filter(fits) {
-            if coverage.add(sector, SlotNumber(Cell::TABLE + sector.variant() as u16), rules) {
-                coverage.tables.push(sector);
-            }
+            coverage.add(sector, Entry(Entry::TABLE + sector.variant() as u16), rules);
         }
-        coverage.sectors.sort_by_key(|sector| stones_in(sector.0));
         coverage.add_last_removals(variant, placing_allowed);
         coverage
     }
@@ -105,19 +132,25 @@ impl Coverage {
         Cell(self.cells[key(on_board, in_hand)])
     }
 
+    /// What answers for these counts, which are the mover's and then the other side's.
+    pub(super) fn entry(&self, mover: Color, counts: Counts) -> Entry {
+        self.cell(mover.first(counts.on_board()), mover.first(counts.in_hand()))
+            .entry(mover as usize)
+    }
+
     /// The first sector to claim a cell keeps it. Returns whether this one got any.
-    fn add(&mut self, sector: Sector, slot: SlotNumber, rules: &Rules) -> bool {
+    fn add(&mut self, sector: Sector, entry: Entry, rules: &Rules) -> bool {
         let mut used = false;
         for mover in [Color::White, Color::Black] {
             let (on_board, in_hand) =
                 (mover.first(sector.on_board()), mover.first(sector.in_hand()));
             let black_places_last = in_hand == [0; 2] || in_hand[1] == in_hand[0] + mover as u8;
             let cell = &mut self.cells[key(on_board, in_hand)];
-            let slots = Cell(if *cell == Cell::REMOVAL_ONLY { 0 } else { *cell });
-            if slots.slot(mover as usize) == SlotNumber::NONE
+            let taken = Cell(if *cell == Cell::REMOVAL_ONLY { 0 } else { *cell });
+            if taken.entry(mover as usize) == Entry::NONE
                 && (black_places_last || !rules.white_moves_first_after_placing)
             {
-                *cell = slots.0 | Cell::STORED | u32::from(slot.0) << (16 * mover as u32);
+                *cell = taken.0 | Cell::STORED | u32::from(entry.0) << (16 * mover as u32);
                 let mut before_removal = on_board;
                 before_removal[mover as usize] += 1;
                 self.add_removal(before_removal, in_hand);

@@ -2,8 +2,11 @@
 //!
 //! It is filled by the reader's own symmetries and probes, and works out neither.
 
-use super::{Verdict, Wdl};
-use crate::ffi::{self, Reader};
+use super::Verdict;
+use crate::{
+    game::Wdl,
+    sectors::{self, Reader},
+};
 
 /// There are 2,024 masks of three stones. A power of two lets a shift find a row.
 const MASKS: usize = 2048;
@@ -85,7 +88,7 @@ impl FlyingTable {
         for (number, &mask) in masks.iter().enumerate() {
             let mut smallest = (number, 0);
             for operation in 0..SYMMETRIES {
-                let image = table.numbering.of(ffi::transform(operation as u8, mask));
+                let image = table.numbering.of(sectors::transform(operation as u8, mask));
                 table.images[operation * MASKS + number] = image as u16;
                 if image <= smallest.0 {
                     smallest = (image, operation);

@@ -22,28 +22,28 @@
 //! # Ok::<(), malom_db::Error>(())
 //! ```
 
+pub(crate) mod action;
 mod counters;
 mod coverage;
-mod filter;
+#[cfg(feature = "sectors")]
+mod fast;
+#[cfg(feature = "sectors")]
 mod flying;
-mod limit;
+mod guard;
 mod prober;
-mod proof;
 mod root;
 mod rules;
-mod scope;
 mod score;
 mod state;
-mod tables;
 mod verdict;
 
 pub use self::{
     counters::Counters,
-    filter::{Draws, RootTurns},
     prober::Prober,
-    root::RootTurn,
+    root::{Draws, RootTurn, RootTurns},
     rules::{Capture, Objection, Rules},
     score::ScoreBand,
     state::MillState,
-    verdict::{Verdict, Wdl},
+    verdict::Verdict,
 };
+pub use crate::game::Wdl;

@@ -1,13 +1,32 @@
-//! The ranking for the root of a search.
-
-use std::cmp::Reverse;
+//! The ranker, as the root of an engine's search wants it.
 
 use super::{
-    MillState, Prober, Verdict, Wdl,
-    proof::{Proof, children},
-    scope::Scope,
+    MillState, Prober, Verdict,
+    action::{Action, actions},
 };
-use crate::{Position, Repetitions, Turn, Value};
+use crate::{
+    database::{Detail, Evaluation, RankedTurn, Ranking},
+    game::{Position, Turn, Wdl},
+};
+
+/// Which turns [`Prober::root_turns`] keeps in a drawn position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Draws {
+    /// All that hold the draw.
+    All,
+    /// Of those, the ones after which the largest share of replies loses. That takes a probe of
+    /// every reply to every turn.
+    #[default]
+    Traps,
+}
+
+impl Draws {
+    /// Grades say little about what an opponent finds hard, so they are left out.
+    pub(crate) fn detail(self) -> Detail {
+        Detail { traps: self == Draws::Traps, ..Detail::BEST }
+    }
+}
 
 /// One turn of [`Prober::rank`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,107 +36,112 @@ pub struct RootTurn {
     pub turn: Turn,
     /// What it is worth to the player who makes it, or `None` if it leads to a missing sector.
     pub verdict: Option<Verdict>,
-    /// Whether it is as good as the first turn, and no turn into a missing sector can be better.
+    /// Whether it is proven that no turn is better.
     pub best: bool,
 }
 
-/// A turn's place in the ranking. The fields are compared in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
+/// The turns that keep the result and make progress, from [`Prober::root_turns`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RootTurns {
     wdl: Wdl,
-    /// For a win that must hurry to the next removal, the plies that it needs. Otherwise 0.
-    hurry: Reverse<u32>,
-    verdict: Verdict,
-    /// Among draws, the one that the database would win or grades highest.
-    grade: i32,
+    turns: Vec<Turn>,
+    ranking: Option<Vec<RootTurn>>,
+}
+
+impl RootTurns {
+    /// What the position is worth to the side to move, under the move limit and the history.
+    pub fn wdl(&self) -> Wdl {
+        self.wdl
+    }
+
+    /// The turns to choose from. There is at least one.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// The first action of each turn, once each. After a move that closes a mill, ask again with
+    /// the removal pending.
+    pub fn actions(&self) -> Vec<Action> {
+        let mut firsts = Vec::new();
+        for first in self.turns.iter().filter_map(|turn| actions(*turn).next()) {
+            if !firsts.contains(&first) {
+                firsts.push(first);
+            }
+        }
+        firsts
+    }
+
+    /// Whether the action with these fields is one of [`RootTurns::actions`].
+    pub fn allows(&self, kind_tag: i16, from_node: i16, to_node: i16) -> bool {
+        let action = Some(Action { kind_tag, from_node, to_node });
+        self.turns.iter().any(|turn| actions(*turn).next() == action)
+    }
+
+    /// Where a sector file covers the position: the strict order of [`Prober::rank_after`].
+    pub fn ranking(&self) -> Option<&[RootTurn]> {
+        self.ranking.as_deref()
+    }
 }
 
 impl Prober {
-    /// Every legal turn, best first, or `None` if none is proven to keep the outcome or the game is
-    /// over. It reads sector files alone. In a drawn position, [`Prober::root_turns`] plays better.
+    /// The turns that the root of a search should choose from, or `None` if the position is not
+    /// covered or the game is over.
     ///
-    /// Playing the first turn every time makes progress: a win comes without a repetition, and
-    /// within the move limit if any play can do that. Where the fastest win would pass the limit, a
-    /// search looks for one that removes a stone in time, or for the defence that holds out. That
-    /// allocates, and after trying a million turns it leaves the verdict uncertain.
+    /// `recorded` holds the states that the threefold rule has counted so far, once for each time.
+    /// One that is there twice is then a draw, which the winner goes round if it can.
+    ///
+    /// Any of the turns keeps the outcome, so the engine's own search may choose. In a won position
+    /// they are the quickest, and playing one every time wins, unless the move limit comes first. In
+    /// a lost one they are the slowest.
+    pub fn root_turns(
+        &self,
+        state: &impl MillState,
+        recorded: &[impl MillState],
+        draws: Draws,
+    ) -> Option<RootTurns> {
+        let best = self.ranking(state, recorded, draws.detail())?;
+        let has_sector_file = self.guard.as_deref()?.exact_verdict(state).is_some();
+        Some(RootTurns {
+            wdl: best.value().known().map(Evaluation::wdl)?,
+            turns: best.strongest().collect(),
+            ranking: if has_sector_file { self.rank_after(state, recorded) } else { None },
+        })
+    }
+
+    /// [`Prober::rank_after`] for a game with no history.
     pub fn rank(&self, state: &impl MillState) -> Option<Vec<RootTurn>> {
         self.rank_after(state, &[] as &[Position])
     }
 
-    /// As [`Prober::rank`], in a game that other play has led here.
-    ///
-    /// `recorded` holds the states that the threefold rule has counted so far, once for each time.
-    /// One that is there twice is then a draw, which the winner goes round if it can.
+    /// Every legal turn as [`Database::rank`](crate::Database::rank) orders them, or `None` if none
+    /// is proven to keep the outcome or the game is over. `recorded` is as for
+    /// [`Prober::root_turns`], which plays better in a drawn position, and is far quicker on tables.
     pub fn rank_after(
         &self,
         state: &impl MillState,
         recorded: &[impl MillState],
     ) -> Option<Vec<RootTurn>> {
-        let scope = self.scope.as_deref()?;
-        let position = scope.position_of(state)?;
-        let own = scope.judge(&position)?;
-        if !position.removal_pending && scope.limit.plies_left(&position) == Some(0) {
-            return None;
-        }
-        let mut proof = Proof::new(scope, seen_twice(scope, recorded).into_iter());
-        let mut turns = merits(scope, &position, &mut proof);
-        turns.sort_by_key(|&(_, merit)| Reverse(merit));
-
-        let (top_turn, top) = *turns.first()?;
-        let top = top?;
-        let restarts_the_clock = position.after(top_turn).clock == 0;
-        let beats_all_missing = match top.wdl {
-            Wdl::Win => restarts_the_clock || top.verdict.plies() == own.plies(),
-            wdl => wdl == Wdl::Draw && own.wdl() == Wdl::Draw,
+        let root_turn = |ranked: &RankedTurn| RootTurn {
+            turn: ranked.turn,
+            verdict: ranked.value.known().map(Verdict::from),
+            best: ranked.best,
         };
-        let complete = turns.iter().all(|(_, merit)| merit.is_some());
-        // A turn may keep the outcome, and still a missing one be faster or of a higher grade.
-        let is_proven = complete
-            || top.wdl == Wdl::Win && top.verdict.plies() == own.plies()
-            || top.wdl == Wdl::Draw && own_grade(scope, &position) == Some(top.grade);
-        let ranked = turns.into_iter().map(|(turn, merit)| RootTurn {
-            turn,
-            verdict: merit.map(|merit| merit.verdict),
-            best: is_proven && merit == Some(top),
-        });
-        (complete || beats_all_missing).then(|| ranked.collect())
+        let has_sector_file = self.guard.as_deref()?.exact_verdict(state).is_some();
+        let detail = if has_sector_file { Detail::OUTCOMES } else { Detail::DISTANCES };
+        Some(self.ranking(state, recorded, detail)?.turns().iter().map(root_turn).collect())
     }
-}
 
-pub(super) fn seen_twice(scope: &Scope, recorded: &[impl MillState]) -> Vec<Position> {
-    if !scope.rules.threefold_repetition_rule {
-        return Vec::new();
+    /// One that has a turn to play.
+    fn ranking(
+        &self,
+        state: &impl MillState,
+        recorded: &[impl MillState],
+        detail: Detail,
+    ) -> Option<Ranking> {
+        let guard = self.guard.as_deref()?;
+        let game = guard.game_of(state, recorded)?;
+        let ranking = guard.logged(guard.database.rank(&game, detail))?;
+        let has_a_turn = ranking.strongest().next().is_some();
+        has_a_turn.then_some(ranking)
     }
-    let positions = recorded.iter().filter_map(|state| scope.position_of(state));
-    Repetitions::seen_twice(positions.filter(|position| !position.removal_pending))
-}
-
-fn own_grade(scope: &Scope, position: &Position) -> Option<i32> {
-    if position.removal_pending { None } else { scope.value(position).map(Value::grade) }
-}
-
-fn merits(scope: &Scope, position: &Position, proof: &mut Proof<'_>) -> Vec<(Turn, Option<Merit>)> {
-    let children = children(scope, position);
-    // All verdicts come first, so that measuring the hurry cannot use up their share of the search.
-    let holds: Vec<_> = children.iter().map(|(_, child, _)| proof.win_holds(child)).collect();
-    let merit = |child: Position, value: Value, holds, proof: &mut Proof<'_>| {
-        let verdict = match holds {
-            Some(true) => Verdict::certain(value),
-            Some(false) => Verdict::DRAW,
-            None => Verdict::uncertain(value),
-        };
-        let verdict = verdict.of_turn_leading_here();
-        let hurry = match child.clock {
-            _ if verdict.wdl() != Wdl::Win || proof.is_plain(&child) => 0,
-            0 => 1,
-            _ => 1 + proof.plies_needed(&child),
-        };
-        Merit { wdl: verdict.wdl(), hurry: Reverse(hurry), verdict, grade: -value.grade() }
-    };
-    let turns = children.into_iter().zip(holds);
-    turns
-        .map(|((turn, child, value), holds)| {
-            (turn, value.map(|value| merit(child, value, holds, proof)))
-        })
-        .collect()
 }

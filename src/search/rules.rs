@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Variant;
+use crate::game::{Limits, Variant};
 
 /// An engine's rules. The fields have the names and codes of TGF's `MillVariantOptions`, from
 /// which [`tgf_rules!`](crate::tgf_rules) copies them.
@@ -61,9 +61,10 @@ pub struct Rules {
     /// Takes the place of `n_move_rule` while a side has exactly three stones on the board, if it
     /// is smaller and not 0.
     pub endgame_n_move_rule: u32,
-    /// Whether the third occurrence of a position draws. Only
-    /// [`Prober::rank_after`](super::Prober::rank_after) reads it.
+    /// Whether the third occurrence of a position draws. Only the calls that take a history read it.
     pub threefold_repetition_rule: bool,
+    /// The occurrence that draws under that rule. It is no option in TGF, and 3 there.
+    pub repetitions_to_draw: u32,
 }
 
 /// When a special way to capture is in force.
@@ -141,6 +142,7 @@ impl Rules {
             n_move_rule: 0,
             endgame_n_move_rule: 0,
             threefold_repetition_rule: false,
+            repetitions_to_draw: 3,
         }
     }
 
@@ -189,6 +191,22 @@ impl Rules {
             .or(first(&captures_set_to(Capture::On), false))
             .or(first(&placing, true))
             .or(first(&captures_set_to(Capture::PlacingOnly), true))
+    }
+
+    /// The three rules that draw a game, as a [`Game`](crate::Game) takes them.
+    pub fn limits(&self) -> Limits {
+        let [plies, endgame_plies] =
+            [self.n_move_rule, self.endgame_n_move_rule].map(|plies| (plies > 0).then_some(plies));
+        let repetitions = self.threefold_repetition_rule.then_some(self.repetitions_to_draw);
+        Limits { plies, endgame_plies, repetitions }
+    }
+
+    /// Sets them.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.n_move_rule = limits.plies.unwrap_or(0);
+        self.endgame_n_move_rule = limits.endgame_plies.unwrap_or(0);
+        self.threefold_repetition_rule = limits.repetitions.is_some();
+        self.repetitions_to_draw = limits.repetitions.unwrap_or(3);
     }
 
     /// The game whose turns are those of these rules, wherever there is no objection.

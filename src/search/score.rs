@@ -1,7 +1,7 @@
 //! Verdicts as scores.
 
-use super::{Verdict, Wdl};
-use crate::Error;
+use super::Verdict;
+use crate::error::Error;
 
 /// The scores that an engine sets aside for database wins: above its evaluation, below its mates.
 ///
@@ -40,11 +40,7 @@ impl ScoreBand {
     pub(super) fn score(self, verdict: Verdict, removal_pending: bool) -> i32 {
         // A search compares a pending removal with the finished turns beside it. If the rest of
         // its turn were counted, a mill that wins now would tie with a move that wins later.
-        self.score_in(verdict.wdl(), verdict.length().saturating_sub(removal_pending.into()))
-    }
-
-    #[inline]
-    pub(super) fn score_in(self, wdl: Wdl, plies: u32) -> i32 {
+        let (wdl, plies) = (verdict.wdl(), verdict.length().saturating_sub(removal_pending.into()));
         let uncertain = wdl as i8 % 2 != 0;
         let (lowest, highest) = if uncertain {
             (LOWEST_UNCERTAIN, self.lowest - 1)

@@ -1,6 +1,7 @@
 //! What a probe needs to see of an engine's state.
 
-use crate::{Color, Error, Position, Setup, Variant, tgf::Nodes};
+use crate::error::Error;
+use crate::game::{Color, Nodes, Position, Setup, Variant};
 
 /// An engine's state, as plain values. Each pair is `[white, black]`.
 ///
@@ -80,9 +81,9 @@ impl Position {
     ///
     /// Names the value that no position can have, such as side -1.
     pub fn from_state(variant: Variant, state: &impl MillState) -> Result<Position, Error> {
-        Position::new(
-            setup_of(variant, state).map_err(|(field, cause)| Error::input(field, cause))?,
-        )
+        let setup =
+            setup_of(variant, state).map_err(|(field, cause)| Error::input(field, cause))?;
+        Position::new(setup)
     }
 }
 

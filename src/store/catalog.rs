@@ -9,11 +9,13 @@ use std::{
 
 use super::misplaced;
 use crate::{
-    Error, Sector, Variant,
-    error::quoted,
-    ffi::SharedBytes,
-    tables::{NamedSource, Source},
+    error::{Error, Printable, quoted},
+    game::{Sector, Variant},
+    tables::{ByKind, NamedSource, Source},
 };
+
+/// A whole file that is already in memory.
+pub(super) type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) enum Origin {
@@ -44,10 +46,9 @@ pub(crate) struct Catalog {
     pub(super) remark: Option<String>,
     pub(super) sectors: BTreeMap<Sector, Origin>,
     pub(super) secvals: BTreeMap<Variant, Origin>,
-    /// Outcomes, and distances.
-    pub(super) tables: [BTreeMap<Sector, Origin>; 2],
-    /// The same, where the caller reads them.
-    pub(super) sources: [BTreeMap<Sector, NamedSource>; 2],
+    pub(super) tables: ByKind<Origin>,
+    /// The tables that the caller reads.
+    pub(super) sources: ByKind<NamedSource>,
 }
 
 impl Catalog {
@@ -63,8 +64,12 @@ impl Catalog {
                 catalog.add(name, Origin::File(entry.path()));
             }
         }
-        if catalog.sectors.is_empty() && catalog.tables.iter().all(BTreeMap::is_empty) {
+        if catalog.sectors.is_empty() && catalog.tables.outcomes.is_empty() {
             catalog.remark = misplaced::remark(&catalog.folder);
+        } else if cfg!(not(feature = "sectors")) && !catalog.sectors.is_empty() {
+            let folder = Printable(&catalog.folder.display().to_string()).to_string();
+            let cause = "this build lacks the feature `sectors`, so it reads no .sec2 file";
+            catalog.remark = Some(format!("{folder}: {cause}"));
         }
         Ok(catalog)
     }
@@ -82,19 +87,20 @@ impl Catalog {
     }
 
     pub(crate) fn add_source(&mut self, name: &str, source: Arc<dyn Source>) -> Result<(), Error> {
-        let Some((kind, sector)) = table_named(&name.to_ascii_lowercase()) else {
+        let Some((sources, sector)) = place_in(&mut self.sources, &name.to_ascii_lowercase())
+        else {
             let cause = format!("{} is not like std_3_4_0_0.wdl or std_3_4_0_0.dtr", quoted(name));
             return Err(Error::input("file name", cause));
         };
         let named = NamedSource { name: name.to_owned(), source: Ok(source) };
-        match self.sources[kind].insert(sector, named) {
+        match sources.insert(sector, named) {
             None => Ok(()),
             Some(_) => Err(Error::input(name, "it is given twice")),
         }
     }
 
     /// Adds the embedded sector, if this build has it and no file takes its place.
-    pub(crate) fn fall_back_on_embedded(&mut self) {
+    pub(super) fn fall_back_on_embedded(&mut self) {
         #[cfg(feature = "embedded")]
         {
             static BYTES: &[u8] = include_bytes!("../../assets/std_3_3_0_0.sec2");
@@ -110,8 +116,8 @@ impl Catalog {
             insert(&mut self.sectors, sector, origin);
         } else if let Some(Ok(variant)) = name.strip_suffix(".secval").map(str::parse) {
             insert(&mut self.secvals, variant, origin);
-        } else if let Some((kind, sector)) = table_named(&name) {
-            insert(&mut self.tables[kind], sector, origin);
+        } else if let Some((tables, sector)) = place_in(&mut self.tables, &name) {
+            insert(tables, sector, origin);
         } else {
             return false;
         }
@@ -119,10 +125,16 @@ impl Catalog {
     }
 }
 
-/// Its place in [`Catalog::tables`], and its sector.
-fn table_named(name: &str) -> Option<(usize, Sector)> {
-    let (stem, ending) = name.rsplit_once('.')?;
-    Some((["wdl", "dtr"].iter().position(|it| *it == ending)?, stem.parse().ok()?))
+/// Where a table of that name belongs.
+fn place_in<'a, T>(
+    tables: &'a mut ByKind<T>,
+    name: &str,
+) -> Option<(&'a mut BTreeMap<Sector, T>, Sector)> {
+    match name.rsplit_once('.')? {
+        (stem, "wdl") => Some((&mut tables.outcomes, stem.parse().ok()?)),
+        (stem, "dtr") => Some((&mut tables.distances, stem.parse().ok()?)),
+        _ => None,
+    }
 }
 
 fn insert<K: Ord>(files: &mut BTreeMap<K, Origin>, key: K, mut origin: Origin) {

@@ -8,69 +8,70 @@ use std::{
         PoisonError, RwLock, RwLockWriteGuard,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
-    time::SystemTime,
 };
 
-use super::mapping;
-use crate::{Error, Sector, ffi::ReadAt};
+use super::read_ahead;
+use crate::{error::Error, game::Sector};
 
 /// Names an open file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Holder {
+    #[cfg(feature = "sectors")]
     Sector(Sector),
     Table(Sector),
     Distances(Sector),
 }
 
-type Berth = Option<(Holder, File)>;
+type Descriptor = Option<(Holder, File)>;
 
-/// A file is open only while it holds a berth, so there are never more descriptors than berths.
+/// A file is open only while it holds a place, so there are never more descriptors than places.
 pub(super) struct FilePool {
-    berths: Box<[RwLock<Berth>]>,
+    places: Box<[RwLock<Descriptor>]>,
     turn: AtomicUsize,
 }
 
 impl FilePool {
-    pub(super) fn new(berths: usize) -> FilePool {
-        let berths = (0..berths.max(1)).map(|_| RwLock::default()).collect();
-        FilePool { berths, turn: AtomicUsize::new(0) }
+    pub(super) fn new(places: usize) -> FilePool {
+        let places = (0..places.max(1)).map(|_| RwLock::default()).collect();
+        FilePool { places, turn: AtomicUsize::new(0) }
     }
 
     /// Opens a file for one job, and closes it again.
+    #[cfg(feature = "sectors")]
     pub(super) fn visit<T>(
         &self,
         path: &Path,
         job: impl FnOnce(&File) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let _berth = self.vacate();
+        let _place = self.vacate();
         job(&open(path)?)
     }
 
-    /// Runs a job on a file, which stays open until another needs its berth.
+    /// Runs a job on a file, which stays open until another needs its place.
     pub(super) fn reuse<T>(
         &self,
         holder: Holder,
         path: &Path,
-        last_berth: &AtomicUsize,
+        last_place: &AtomicUsize,
         job: impl FnOnce(&File) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let berth = self.berths[last_berth.load(Relaxed)].read();
-        match &*berth.unwrap_or_else(PoisonError::into_inner) {
+        let place = self.places[last_place.load(Relaxed)].read();
+        match &*place.unwrap_or_else(PoisonError::into_inner) {
             Some((present, file)) if *present == holder => return job(file),
             _ => {}
         }
-        let (number, mut berth) = self.vacate();
-        let (_, file) = berth.insert((holder, open(path)?));
-        mapping::advise_random_reads(file);
-        last_berth.store(number, Relaxed);
+        let (number, mut place) = self.vacate();
+        let (_, file) = place.insert((holder, open(path)?));
+        read_ahead::advise_random_reads(file);
+        last_place.store(number, Relaxed);
         job(file)
     }
 
-    fn vacate(&self) -> (usize, RwLockWriteGuard<'_, Berth>) {
-        let number = self.turn.fetch_add(1, Relaxed) % self.berths.len();
-        let mut berth = self.berths[number].write().unwrap_or_else(PoisonError::into_inner);
-        *berth = None;
-        (number, berth)
+    fn vacate(&self) -> (usize, RwLockWriteGuard<'_, Descriptor>) {
+        let number = self.turn.fetch_add(1, Relaxed) % self.places.len();
+        let mut place = self.places[number].write().unwrap_or_else(PoisonError::into_inner);
+        *place = None;
+        (number, place)
     }
 }
 
@@ -87,41 +88,6 @@ fn open(path: &Path) -> Result<File, Error> {
         return Err(Error::io(path, &io::Error::other(format!("it is {cause}"))));
     }
     File::open(path).map_err(|error| Error::io(path, &error))
-}
-
-/// What shows that a file is still the one that was checked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Stamp {
-    pub(super) length: u64,
-    modified: Option<SystemTime>,
-}
-
-impl Stamp {
-    pub(super) fn of(path: &Path, file: &File) -> Result<Stamp, Error> {
-        let metadata = file.metadata().map_err(|error| Error::io(path, &error))?;
-        Ok(Stamp { length: metadata.len(), modified: metadata.modified().ok() })
-    }
-
-    /// Lets `job` read from the file, and returns its result only if every read came from the
-    /// file as it was stamped.
-    pub(super) fn read<T>(
-        self,
-        path: &Path,
-        file: &File,
-        job: impl FnOnce(ReadAt<'_>) -> T,
-    ) -> Result<T, Error> {
-        let mut failure = None;
-        let result = job(&mut |offset, into| {
-            read_exact_at(file, offset, into).map_err(|error| failure = Some(error)).is_ok()
-        });
-        let now = Stamp::of(path, file)?;
-        if now != self {
-            let change = if now.length < self.length { "truncated" } else { "changed" };
-            let cause = format!("the file was {change} while in use; open the database again");
-            return Err(Error::damaged(path.display(), cause));
-        }
-        failure.map_or(Ok(result), |error| Err(Error::io(path, &error)))
-    }
 }
 
 #[cfg(unix)]

@@ -1,337 +1,62 @@
-//! The files of one database. Each sector is opened on first use, in memory if the limits allow.
+//! Finding, checking and holding the files of one database.
 
-mod buffer;
 mod catalog;
 mod files;
-mod holes;
-mod mapping;
 mod misplaced;
-mod on_disk;
-mod secval;
+mod options;
+mod read_ahead;
+#[cfg(feature = "sectors")]
+pub(crate) mod sector_files;
 mod table_file;
 
-use std::{
-    collections::BTreeMap,
-    fmt::Display,
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-};
+use std::sync::Arc;
 
-use once_cell::sync::OnceCell;
-
-pub(crate) use self::{catalog::Catalog, mapping::MayMap};
+pub(crate) use self::catalog::Catalog;
+pub use self::options::Options;
 use self::{
-    catalog::Origin,
     files::{FilePool, Holder},
-    on_disk::OnDisk,
-    secval::Secval,
     table_file::source_of,
 };
-use crate::{
-    Error, ErrorKind, Options, Position, Sector, Variant,
-    ffi::{Index, Lookup, Reader, SharedBytes, Stored, Tables},
-    foreign,
-    sector::Counts,
-    tables::TableSet,
-};
+use crate::tables::{ByKind, TableSet};
+
+/// The most files that one database has open, across all threads.
+const OPEN_FILES: usize = 16;
 
 pub(crate) struct Store {
-    /// By [`Counts::key`]. It is nearly all zeros, which take up no memory until they are written.
-    slot_numbers: Box<[u16; Counts::KEYS]>,
-    slots: Box<[Slot]>,
-    /// For each folder, one for each variant.
-    secvals: Box<[Box<[Secval]>]>,
-    /// By the number of the mover's stones.
-    index_tables: [OnceCell<Arc<Tables>>; 13],
+    #[cfg(feature = "sectors")]
+    pub(crate) sector_files: sector_files::SectorFiles,
     pub(crate) tables: TableSet,
     pub(crate) remarks: Vec<String>,
-    files: Arc<FilePool>,
-    memory_left: AtomicU64,
-    mapping: Option<MayMap>,
-    options: Options,
-}
-
-/// One more than a slot's place in the store, so that 0 can stand for none.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct SlotNumber(pub(crate) u16);
-
-impl SlotNumber {
-    pub(crate) const NONE: SlotNumber = SlotNumber(0);
-}
-
-pub(crate) struct Slot {
-    in_memory: OnceCell<Reader>,
-    on_disk: OnceCell<Box<OnDisk>>,
-    /// The first error that a search met here. Searches then leave the sector alone.
-    damage: OnceCell<Error>,
-    sector: Sector,
-    origin: Origin,
-    /// The place of its folder, whose `.secval` it was made with.
-    folder: usize,
-}
-
-impl Slot {
-    pub(crate) fn name(&self) -> String {
-        self.origin.name()
-    }
-
-    pub(crate) fn sector(&self) -> Sector {
-        self.sector
-    }
-
-    pub(crate) fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
-    }
-
-    pub(crate) fn damage(&self) -> Option<&Error> {
-        self.damage.get()
-    }
-
-    /// Its reader, if it is in memory and no search has found it damaged.
-    #[inline]
-    pub(crate) fn sound_reader(&self) -> Option<&Reader> {
-        self.in_memory.get().filter(|_| self.damage.get().is_none())
-    }
-
-    #[cold]
-    pub(crate) fn bad_entry(
-        &self,
-        position: &Position,
-        kind: ErrorKind,
-        cause: impl Display,
-    ) -> Error {
-        Error::new(kind, self.name(), format!("the entry for \"{position}\" {cause}"))
-    }
-}
-
-enum Opened<'a> {
-    InMemory(&'a Reader),
-    OnDisk(&'a OnDisk),
 }
 
 impl Store {
-    /// Of files with one name, that of the first catalog counts. There must be at least one.
-    pub(crate) fn new(
-        mut catalogs: Vec<Catalog>,
-        options: &Options,
-        mapping: Option<MayMap>,
-    ) -> Store {
-        if options.embedded_fallback
-            && let Some(last) = catalogs.last_mut()
-        {
-            last.fall_back_on_embedded();
+    /// Of files with one name, that of the first catalog counts.
+    pub(crate) fn new(mut catalogs: Vec<Catalog>, options: &Options) -> Store {
+        let mut built_in = Catalog::default();
+        if options.embedded_fallback {
+            built_in.fall_back_on_embedded();
         }
-        let remarks = catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect();
-        let (mut sectors, mut secvals) = (BTreeMap::new(), Vec::new());
-        let (mut tables, mut sources) = <([BTreeMap<_, _>; 2], [BTreeMap<_, _>; 2])>::default();
-        for (place, mut catalog) in catalogs.into_iter().enumerate().rev() {
-            sectors.extend(
-                catalog.sectors.into_iter().map(|(sector, origin)| (sector, (place, origin))),
-            );
-            let secval =
-                |it: &Variant| Secval::new(*it, &catalog.folder, catalog.secvals.remove(it));
-            secvals.insert(0, Variant::ALL.iter().map(secval).collect());
-            for kind in 0..2 {
-                tables[kind].append(&mut catalog.tables[kind]);
-                sources[kind].append(&mut catalog.sources[kind]);
+        catalogs.push(built_in);
+
+        let files = Arc::new(FilePool::new(OPEN_FILES));
+        let mut sources = ByKind::default();
+        for catalog in catalogs.iter_mut().rev() {
+            let ByKind { outcomes, distances } = std::mem::take(&mut catalog.tables);
+            for (sector, origin) in outcomes {
+                sources.outcomes.insert(sector, source_of(Holder::Table(sector), origin, &files));
             }
-        }
-        let names = sectors.len() + tables[0].len() + tables[1].len();
-        let files = Arc::new(FilePool::new(options.open_file_limit.min(names)));
-        let holders = [Holder::Table, Holder::Distances];
-        for ((sources, origins), holder) in sources.iter_mut().zip(tables).zip(holders) {
-            for (sector, origin) in origins {
-                sources.insert(sector, source_of(holder(sector), origin, &files));
+            for (sector, origin) in distances {
+                let source = source_of(Holder::Distances(sector), origin, &files);
+                sources.distances.insert(sector, source);
             }
+            sources.outcomes.append(&mut catalog.sources.outcomes);
+            sources.distances.append(&mut catalog.sources.distances);
         }
-        let tables = TableSet::new(sources.map(IntoIterator::into_iter), options.table_cache_limit);
-        let mut slot_numbers = Box::<[u16; Counts::KEYS]>::try_from(vec![0; Counts::KEYS])
-            .expect("the length is right");
-        // The three games have fewer than 14,000 sector names between them.
-        for (sector, number) in sectors.keys().zip(1..=u16::MAX) {
-            slot_numbers[sector.0.key()] = number;
-        }
-        let slot = |(sector, (folder, origin))| Slot {
-            in_memory: OnceCell::new(),
-            on_disk: OnceCell::new(),
-            damage: OnceCell::new(),
-            sector,
-            origin,
-            folder,
-        };
         Store {
-            slot_numbers,
-            files,
-            tables,
-            remarks,
-            slots: sectors.into_iter().map(slot).collect(),
-            secvals: secvals.into(),
-            index_tables: Default::default(),
-            memory_left: AtomicU64::new(options.memory_limit),
-            mapping,
-            options: options.clone(),
+            tables: TableSet::new(sources, options.table_cache_limit),
+            remarks: catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect(),
+            #[cfg(feature = "sectors")]
+            sector_files: sector_files::SectorFiles::new(catalogs, options, files),
         }
-    }
-
-    /// A store of just these sectors, with nothing loaded. What it loads goes when it is dropped.
-    pub(crate) fn fresh_subset(&self, sectors: impl Iterator<Item = Sector>) -> Store {
-        let of_folder = |secvals: &[Secval]| Catalog {
-            folder: secvals[0].folder.clone(),
-            secvals: secvals
-                .iter()
-                .filter_map(|it| Some((it.variant, it.origin.clone()?)))
-                .collect(),
-            ..Catalog::default()
-        };
-        let mut catalogs = Vec::from_iter(self.secvals.iter().map(|secvals| of_folder(secvals)));
-        for slot in sectors.filter_map(|sector| self.slot(sector.0)) {
-            catalogs[slot.folder].sectors.insert(slot.sector, slot.origin.clone());
-        }
-        Store::new(catalogs, &self.options.clone().embedded_fallback(false), self.mapping.clone())
-    }
-
-    pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
-        self.slots.iter().map(|slot| slot.sector)
-    }
-
-    /// Counts that name no sector find no slot.
-    #[inline]
-    pub(crate) fn slot(&self, counts: Counts) -> Option<&Slot> {
-        self.slot_at(self.slot_number(counts))
-    }
-
-    #[inline]
-    pub(crate) fn slot_number(&self, counts: Counts) -> SlotNumber {
-        self.slot_numbers.get(counts.key()).map_or(SlotNumber::NONE, |&number| SlotNumber(number))
-    }
-
-    #[inline]
-    pub(crate) fn slot_at(&self, number: SlotNumber) -> Option<&Slot> {
-        self.slots.get(usize::from(number.0).wrapping_sub(1))
-    }
-
-    #[inline]
-    pub(crate) fn reader_in_memory(&self, counts: Counts) -> Option<&Reader> {
-        self.slot(counts)?.in_memory.get()
-    }
-
-    /// The entry of a position of the slot's sector.
-    pub(crate) fn entry(&self, slot: &Slot, position: &Position) -> Result<Stored, Error> {
-        self.look_up(slot, Lookup::Board(position.masks()), position)
-    }
-
-    /// `position` is the one that an error should name.
-    pub(crate) fn look_up(
-        &self,
-        slot: &Slot,
-        lookup: Lookup,
-        position: &Position,
-    ) -> Result<Stored, Error> {
-        let entry = match self.open(slot)? {
-            Opened::InMemory(reader) => reader.look_up(lookup, None),
-            Opened::OnDisk(sector) => sector.look_up(&self.files, lookup)?,
-        };
-        entry.map_err(|fault| slot.bad_entry(position, fault.kind(), fault))
-    }
-
-    /// As [`Store::entry`], but an error is kept for later and ends the use of the sector.
-    pub(crate) fn entry_unless_damaged(&self, slot: &Slot, position: &Position) -> Option<Stored> {
-        if slot.damage().is_some() {
-            return None;
-        }
-        self.entry(slot, position).map_err(|error| slot.damage.set(error)).ok()
-    }
-
-    /// Brings a sector of any size into memory, within the memory limit.
-    pub(crate) fn in_memory<'a>(&self, slot: &'a Slot) -> Result<&'a Reader, Error> {
-        slot.in_memory.get_or_try_init(|| match (&slot.origin, &self.mapping) {
-            (Origin::Ambiguous(error), _) => Err(error.clone()),
-            (Origin::Embedded(bytes) | Origin::Supplied(_, bytes), _) => {
-                self.reader(slot, bytes.clone())
-            }
-            (Origin::File(path), Some(mapping)) => {
-                let map = |file: &_| mapping.map(file).map_err(|error| Error::io(path, &error));
-                self.reader(slot, Arc::new(self.files.visit(path, map)?))
-            }
-            (Origin::File(path), None) => self.load(slot, self.on_disk(slot, path)?),
-        })
-    }
-
-    /// The sector's row of the `.secval`.
-    pub(crate) fn sector_value(&self, sector: Sector) -> Result<i16, Error> {
-        let variant = sector.variant() as usize;
-        let folder = match self.slot(sector.0) {
-            Some(Slot { origin: Origin::Embedded(_), .. }) => return Ok(0),
-            Some(slot) => slot.folder,
-            None => self.secvals.iter().position(|it| it[variant].origin.is_some()).unwrap_or(0),
-        };
-        self.secvals[folder][variant].value_of(sector, &self.files)
-    }
-
-    fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {
-        if let Some(reader) = slot.in_memory.get() {
-            return Ok(Opened::InMemory(reader));
-        }
-        let (Origin::File(path), None) = (&slot.origin, &self.mapping) else {
-            return self.in_memory(slot).map(Opened::InMemory);
-        };
-        let on_disk = self.on_disk(slot, path)?;
-        if !self.is_worth_loading(on_disk) {
-            return Ok(Opened::OnDisk(on_disk));
-        }
-        match self.in_memory(slot) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Opened::OnDisk(on_disk)),
-            loaded => loaded.map(Opened::InMemory),
-        }
-    }
-
-    /// A small sector is loaded at once, while few are. Any other waits until reading its entries
-    /// one by one has cost about as much as loading it, so that a few probes never wait for that.
-    fn is_worth_loading(&self, on_disk: &OnDisk) -> bool {
-        const SMALL: u64 = 16 << 20;
-        const FEW: u64 = 128 << 20;
-        const BYTES_FOR_A_READ: u64 = 16 << 10;
-        let (length, left) = (on_disk.length(), self.memory_left.load(Relaxed));
-        let is_cheap = length <= SMALL && self.options.memory_limit - left + length <= FEW;
-        length <= self.options.sector_size_limit.min(left)
-            && (is_cheap || on_disk.count_read() >= length / BYTES_FOR_A_READ)
-    }
-
-    fn on_disk<'a>(&self, slot: &'a Slot, path: &Path) -> Result<&'a OnDisk, Error> {
-        let open = || {
-            let value = self.sector_value(slot.sector)?;
-            OnDisk::open(&self.files, path, slot.sector, self.index(slot.sector), value)
-                .map(Box::new)
-        };
-        Ok(slot.on_disk.get_or_try_init(open)?)
-    }
-
-    fn load(&self, slot: &Slot, on_disk: &OnDisk) -> Result<Reader, Error> {
-        let length = on_disk.length();
-        self.memory_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(length)).map_err(
-            |left| {
-                let cause = format!("it takes {length} bytes, and the memory limit leaves {left}");
-                Error::new(ErrorKind::OutOfMemory, slot.name(), cause)
-            },
-        )?;
-        let bytes = on_disk.read_whole(&self.files);
-        bytes.and_then(|bytes| self.reader(slot, Arc::new(bytes))).inspect_err(|_| {
-            self.memory_left.fetch_add(length, Relaxed);
-        })
-    }
-
-    fn reader(&self, slot: &Slot, bytes: SharedBytes) -> Result<Reader, Error> {
-        let value = self.sector_value(slot.sector)?;
-        Reader::over_bytes(slot.sector.variant(), self.index(slot.sector), value, bytes.clone())
-            .map_err(|fault| foreign::refuse(&slot.name(), (*bytes).as_ref(), fault))
-    }
-
-    pub(crate) fn index(&self, sector: Sector) -> Index {
-        let [mover, opponent] = sector.on_board();
-        let build = || Tables::new(mover, self.options.portable);
-        Index::new(self.index_tables[usize::from(mover)].get_or_init(build).clone(), opponent)
     }
 }

@@ -8,12 +8,11 @@ use std::{
 };
 
 use super::{
-    catalog::Origin,
+    catalog::{Origin, SharedBytes},
     files::{FilePool, Holder, read_exact_at},
 };
 use crate::{
-    Error,
-    ffi::SharedBytes,
+    error::Error,
     tables::{NamedSource, Source},
 };
 
@@ -28,7 +27,7 @@ pub(super) fn source_of(holder: Holder, origin: Origin, files: &Arc<FilePool>) -
     let source: Result<Arc<dyn Source>, Error> = match origin {
         Origin::Embedded(bytes) | Origin::Supplied(_, bytes) => Ok(Arc::new(InMemory(bytes))),
         Origin::File(path) => {
-            Ok(Arc::new(PooledTable { files: files.clone(), holder, path, last_berth: 0.into() }))
+            Ok(Arc::new(PooledTable { files: files.clone(), holder, path, last_place: 0.into() }))
         }
         Origin::Ambiguous(error) => Err(error),
     };
@@ -40,13 +39,13 @@ struct PooledTable {
     files: Arc<FilePool>,
     holder: Holder,
     path: PathBuf,
-    last_berth: AtomicUsize,
+    last_place: AtomicUsize,
 }
 
 impl PooledTable {
     fn with_file<T>(&self, job: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
         let opened =
-            self.files.reuse(self.holder, &self.path, &self.last_berth, |file| Ok(job(file)));
+            self.files.reuse(self.holder, &self.path, &self.last_place, |file| Ok(job(file)));
         opened.map_err(io::Error::other)?
     }
 }

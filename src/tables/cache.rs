@@ -4,7 +4,10 @@ use foldhash::fast::FixedState;
 use quick_cache::{Weighter, sync::Cache};
 
 use super::{file::TableFile, layout::Model};
-use crate::{Error, Outcome, Sector};
+use crate::{
+    error::Error,
+    game::{Outcome, Sector},
+};
 
 /// About what the cache and the allocator add to each unit.
 const BOOKKEEPING: u64 = 96;

@@ -1,11 +1,9 @@
 //! Counting the outcomes of a sector.
 
-use std::cmp::Ordering;
-
 use super::layout::{Numbering, Rows, Symmetry, stones_of};
-use crate::Outcome;
+use crate::game::Outcome;
 
-/// How many positions or turns are won, drawn and lost for the side to move.
+/// How many positions are won, drawn and lost for the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OutcomeCounts {
     /// Those that it wins.
@@ -22,13 +20,6 @@ impl OutcomeCounts {
         self.wins + self.draws + self.losses
     }
 
-    /// Compares the shares that are lost. Of none at all, none is.
-    pub(crate) fn cmp_losing_share(&self, other: &OutcomeCounts) -> Ordering {
-        let crossed =
-            |one: &Self, other: &Self| u128::from(one.losses) * u128::from(other.total().max(1));
-        crossed(self, other).cmp(&crossed(other, self))
-    }
-
     pub(crate) fn add(&mut self, outcome: Outcome) {
         self.wins += u64::from(outcome == Outcome::Win);
         self.draws += u64::from(outcome == Outcome::Draw);
@@ -37,8 +28,8 @@ impl OutcomeCounts {
 }
 
 /// Counts outcomes, and of a position's symmetric copies only the smallest.
-pub(super) struct Counter {
-    pub(super) counts: OutcomeCounts,
+pub(crate) struct Counter {
+    pub(crate) counts: OutcomeCounts,
     stones: u32,
     row: Option<u32>,
     occupied: u32,
@@ -46,7 +37,7 @@ pub(super) struct Counter {
 }
 
 impl Counter {
-    pub(super) fn new(Numbering { stones, .. }: Numbering) -> Counter {
+    pub(crate) fn new(Numbering { stones, .. }: Numbering) -> Counter {
         Counter {
             counts: OutcomeCounts::default(),
             stones,
@@ -57,7 +48,7 @@ impl Counter {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, row: u32, colouring: usize, outcome: Outcome) {
+    pub(crate) fn add(&mut self, row: u32, colouring: usize, outcome: Outcome) {
         if self.row.replace(row) != Some(row) {
             self.occupied = Rows::get().occupied(self.stones, row);
             self.symmetries = Numbering::symmetries_of(self.occupied).collect();

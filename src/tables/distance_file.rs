@@ -4,7 +4,10 @@ use super::{
     layout::{DistanceBlock, DistanceHeader, Numbering},
     named::NamedSource,
 };
-use crate::{Error, Position, Sector};
+use crate::{
+    error::Error,
+    game::{Position, Sector},
+};
 
 pub(crate) struct DistanceFile {
     header: DistanceHeader,
@@ -16,7 +19,7 @@ pub(crate) struct DistanceFile {
 }
 
 impl DistanceFile {
-    pub(super) fn open(source: NamedSource, sector: Sector) -> Result<DistanceFile, Error> {
+    pub(crate) fn open(source: NamedSource, sector: Sector) -> Result<DistanceFile, Error> {
         let (head, length) = source.head()?;
         let header = DistanceHeader::parse(&source.name, &head)?;
         source.check([sector, header.sector], [length, header.file_length])?;
@@ -62,7 +65,7 @@ impl DistanceFile {
         Ok(found.filter(|&(number, _)| number == wanted).map(|(_, plies)| plies))
     }
 
-    pub(super) fn verify_checksums(&self) -> Result<(), Error> {
+    pub(crate) fn verify_checksums(&self) -> Result<(), Error> {
         for &(block, offset) in &self.index {
             self.source.block(offset, block.bytes.into(), block.checksum)?;
         }
@@ -70,7 +73,7 @@ impl DistanceFile {
     }
 
     /// Shows `each` the number and the distance of every win in it.
-    pub(super) fn each_win(&self, mut each: impl FnMut(u64, u32)) -> Result<(), Error> {
+    pub(crate) fn each_win(&self, mut each: impl FnMut(u64, u32)) -> Result<(), Error> {
         for block in 0..self.index.len() {
             self.find_in(block, |number, plies| {
                 each(number, plies);

@@ -4,16 +4,19 @@ use super::{
     layout::{Block, BlockEntry, Coding, Decoder, Header, Model, Numbering},
     named::NamedSource,
 };
-use crate::{Error, Outcome, Sector};
+use crate::{
+    error::Error,
+    game::{Outcome, Sector},
+};
 
 pub(crate) struct TableFile {
-    pub(super) header: Header,
-    pub(super) numbering: Numbering,
+    pub(crate) header: Header,
+    pub(crate) numbering: Numbering,
     /// A table that is searched has none.
-    pub(super) model: Option<Model>,
+    pub(crate) model: Option<Model>,
     /// Ends with an entry that stands for the end of the file.
     index: Vec<Place>,
-    pub(super) source: NamedSource,
+    pub(crate) source: NamedSource,
 }
 
 /// Where a block starts.
@@ -24,7 +27,7 @@ struct Place {
 }
 
 impl TableFile {
-    pub(super) fn open(source: NamedSource, sector: Sector) -> Result<TableFile, Error> {
+    pub(crate) fn open(source: NamedSource, sector: Sector) -> Result<TableFile, Error> {
         let (head, length) = source.head()?;
         let header = Header::parse(&source.name, &head)?;
         source.check([sector, header.sector], [length, header.file_length])?;
@@ -53,19 +56,19 @@ impl TableFile {
         Ok(TableFile { header, numbering, model, index, source })
     }
 
-    pub(super) fn units(&self) -> u32 {
+    pub(crate) fn units(&self) -> u32 {
         self.index[self.index.len() - 1].first_unit
     }
 
     /// The bytes of a block, once they have passed their checksum.
-    pub(super) fn block(&self, number: usize) -> Result<Vec<u8>, Error> {
+    pub(crate) fn block(&self, number: usize) -> Result<Vec<u8>, Error> {
         let [place, next] = [&self.index[number], &self.index[number + 1]];
         self.source.block(place.offset, (next.offset - place.offset) as usize, place.checksum)
     }
 
     /// Shows `each` the first `most` positions of a unit: the row, the colouring and the outcome.
     #[inline(always)]
-    pub(super) fn decode(
+    pub(crate) fn decode(
         &self,
         model: &Model,
         unit: u32,

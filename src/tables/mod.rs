@@ -1,12 +1,13 @@
 //! Tables: the outcome of every position of the whole game, in files of our own format.
 //!
-//! `malom solve` writes one `.wdl` file for each [`Sector`](crate::Sector), and
-//! [`Database::open`](crate::Database::open) finds them. Nothing here is needed to play:
-//! [`Database::evaluate`](crate::Database::evaluate) answers from tables and sector files alike.
-//! A `.dtr` file beside it has the distances to the next removal. This module is for reading tables from a [`Source`] of your own, and for checking a [`Table`].
+//! `malom solve` writes a `.wdl` file of outcomes for each [`Sector`](crate::Sector), and beside it
+//! a `.dtr` file of distances to the next removal. Nothing here is needed to play, because
+//! [`Database::open`](crate::Database::open) finds them. This module is for reading tables from a
+//! [`Source`] of your own, and for checking a [`Table`].
 
 #![forbid(unsafe_code)]
 
+mod boards;
 mod cache;
 mod counts;
 mod distance_file;
@@ -23,4 +24,8 @@ pub use self::{
     source::Source,
     table::{LongWins, Table},
 };
-pub(crate) use self::{distance_file::DistanceFile, named::NamedSource, set::TableSet};
+pub(crate) use self::{
+    distance_file::DistanceFile,
+    named::{NamedSource, if_at_hand},
+    set::{ByKind, TableSet},
+};

@@ -3,7 +3,7 @@
 use std::{io, sync::Arc};
 
 use super::{Source, layout::Header};
-use crate::{Error, Sector};
+use crate::{error::Error, game::Sector};
 
 #[derive(Clone)]
 pub(crate) struct NamedSource {
@@ -40,11 +40,13 @@ impl NamedSource {
     }
 
     /// Each pair is what the name or the source says, and what the header says.
-    pub(super) fn check(&self, sectors: [Sector; 2], [length, due]: [u64; 2]) -> Result<(), Error> {
-        if sectors[0] != sectors[1] {
-            return Err(
-                self.damaged(format!("it holds {}, and not what its name says", sectors[1]))
-            );
+    pub(super) fn check(
+        &self,
+        [named, held]: [Sector; 2],
+        [length, due]: [u64; 2],
+    ) -> Result<(), Error> {
+        if named != held {
+            return Err(self.damaged(format!("it holds {held}, and not what its name says")));
         }
         if length != due {
             let fault = if length < due { "cut short" } else { "too long" };
@@ -82,5 +84,13 @@ impl NamedSource {
 
     pub(super) fn bad_block(&self, offset: u64, cause: &str) -> Error {
         self.damaged(format!("the block at byte {offset} {cause}"))
+    }
+}
+
+/// Bytes that a source does not have yet are no error. What needs them is not covered.
+pub(crate) fn if_at_hand<T>(read: Result<T, Error>) -> Result<Option<T>, Error> {
+    match read {
+        Err(error) if error.io_kind() == Some(io::ErrorKind::WouldBlock) => Ok(None),
+        read => read.map(Some),
     }
 }

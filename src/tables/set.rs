@@ -1,78 +1,94 @@
 //! The tables of one database, and the short search that answers what they leave out.
 
+use std::collections::BTreeMap;
+
 use once_cell::sync::OnceCell;
 
-use super::{cache::UnitCache, distance_file::DistanceFile, file::TableFile, named::NamedSource};
+use super::{
+    Table, cache::UnitCache, distance_file::DistanceFile, file::TableFile, if_at_hand,
+    named::NamedSource,
+};
 use crate::{
-    Answer, Error, Outcome, Position, Sector,
-    rehearsal::{Rehearsal, if_arrived},
+    error::Error,
+    game::{Answer, Outcome, Position, Sector},
 };
 
 /// A search reaches stored tables within so many plies. That bounds the work of a probe.
 const DEEPEST_SEARCH: u32 = 3;
 
-/// A file that is opened on first use.
-pub(crate) struct TableSlot<F = TableFile> {
-    pub(crate) sector: Sector,
-    pub(crate) source: NamedSource,
+/// Something for each of a database's two kinds of table file.
+pub(crate) struct ByKind<T> {
+    pub(crate) outcomes: BTreeMap<Sector, T>,
+    pub(crate) distances: BTreeMap<Sector, T>,
+}
+
+impl<T> Default for ByKind<T> {
+    fn default() -> ByKind<T> {
+        ByKind { outcomes: BTreeMap::new(), distances: BTreeMap::new() }
+    }
+}
+
+/// A file that is opened on first use. A failure is not kept, so the next use tries again.
+struct Slot<F> {
+    sector: Sector,
+    source: NamedSource,
     file: OnceCell<Box<F>>,
-    /// The first error that a searcher's probe met here. Searchers then leave the file alone.
-    pub(crate) damage: OnceCell<Error>,
 }
 
 /// Ascending by sector.
-type Slots<F> = Box<[TableSlot<F>]>;
+type Slots<F> = Box<[Slot<F>]>;
 
-fn slots<F>(sources: impl Iterator<Item = (Sector, NamedSource)>) -> Slots<F> {
-    let slot = |(sector, source)| TableSlot {
-        sector,
-        source,
-        file: OnceCell::new(),
-        damage: OnceCell::new(),
-    };
-    sources.map(slot).collect()
+fn slots<F>(sources: BTreeMap<Sector, NamedSource>) -> Slots<F> {
+    let slot = |(sector, source)| Slot { sector, source, file: OnceCell::new() };
+    sources.into_iter().map(slot).collect()
 }
 
-fn find<F>(slots: &[TableSlot<F>], sector: Sector) -> Option<&TableSlot<F>> {
+fn find<F>(slots: &[Slot<F>], sector: Sector) -> Option<&Slot<F>> {
     Some(&slots[slots.binary_search_by_key(&sector, |slot| slot.sector).ok()?])
 }
 
-impl TableSlot {
-    pub(super) fn file(&self) -> Result<&TableFile, Error> {
+impl Slot<TableFile> {
+    fn file(&self) -> Result<&TableFile, Error> {
         let open = || TableFile::open(self.source.clone(), self.sector).map(Box::new);
         Ok(self.file.get_or_try_init(open)?)
     }
 }
 
 pub(crate) struct TableSet {
-    pub(crate) slots: Slots<TableFile>,
+    outcomes: Slots<TableFile>,
     distances: Slots<DistanceFile>,
     cache: OnceCell<UnitCache>,
     cache_limit: u64,
 }
 
 impl TableSet {
-    /// The sources of outcomes and of distances, each ascending by sector.
-    pub(crate) fn new(
-        [outcomes, distances]: [impl Iterator<Item = (Sector, NamedSource)>; 2],
-        cache_limit: u64,
-    ) -> TableSet {
+    pub(crate) fn new(sources: ByKind<NamedSource>, cache_limit: u64) -> TableSet {
         TableSet {
-            slots: slots(outcomes),
-            distances: slots(distances),
+            outcomes: slots(sources.outcomes),
+            distances: slots(sources.distances),
             cache: OnceCell::new(),
             cache_limit,
         }
     }
 
-    pub(crate) fn slot(&self, sector: Sector) -> Option<&TableSlot> {
-        find(&self.slots, sector)
+    pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
+        self.outcomes.iter().map(|slot| slot.sector)
+    }
+
+    /// The name of that sector's table, if there is one.
+    pub(crate) fn name_of(&self, sector: Sector) -> Option<&str> {
+        Some(&find(&self.outcomes, sector)?.source.name)
+    }
+
+    pub(crate) fn table(&self, sector: Sector) -> Result<Option<Table<'_>>, Error> {
+        let Some(slot) = find(&self.outcomes, sector) else { return Ok(None) };
+        Ok(if_at_hand(slot.file())?.map(|file| Table { file, set: self }))
     }
 
     pub(crate) fn distances(&self, sector: Sector) -> Result<Option<&DistanceFile>, Error> {
         let Some(slot) = find(&self.distances, sector) else { return Ok(None) };
         let open = || DistanceFile::open(slot.source.clone(), sector).map(Box::new);
-        Ok(Some(slot.file.get_or_try_init(open)?))
+        Ok(if_at_hand(slot.file.get_or_try_init(open))?.map(Box::as_ref))
     }
 
     pub(crate) fn clear_cache(&self) {
@@ -83,16 +99,7 @@ impl TableSet {
 
     /// The outcome of a position with no removal pending.
     pub(crate) fn outcome(&self, position: &Position) -> Result<Answer<Outcome>, Error> {
-        self.outcome_in(position, None)
-    }
-
-    /// The same. In a rehearsal, what has not arrived is not covered.
-    pub(crate) fn outcome_in(
-        &self,
-        position: &Position,
-        rehearsal: Option<Rehearsal>,
-    ) -> Result<Answer<Outcome>, Error> {
-        self.search(position, [Outcome::Loss, Outcome::Win], DEEPEST_SEARCH, rehearsal)
+        self.search(position, [Outcome::Loss, Outcome::Win], DEEPEST_SEARCH)
     }
 
     /// Alpha-beta: the answer is exact between the two bounds, and beyond one it may stop at it.
@@ -101,20 +108,21 @@ impl TableSet {
         position: &Position,
         [least, enough]: [Outcome; 2],
         plies_left: u32,
-        rehearsal: Option<Rehearsal>,
     ) -> Result<Answer<Outcome>, Error> {
         if let Some(outcome) = position.outcome() {
             return Ok(Answer::Known(outcome));
         }
         let sector = Sector(position.counts);
-        let Some(slot) = self.slot(sector) else { return Ok(Answer::NotCovered(sector)) };
-        let Some(file) = if_arrived(slot.file(), rehearsal)? else {
+        let Some(slot) = find(&self.outcomes, sector) else {
+            return Ok(Answer::NotCovered(sector));
+        };
+        let Some(file) = if_at_hand(slot.file())? else {
             return Ok(Answer::NotCovered(sector));
         };
         if let Some(model) = &file.model {
             let cache = self.cache.get_or_init(|| UnitCache::new(self.cache_limit));
             let outcome = cache.outcome(file, model, file.numbering.number(position));
-            let outcome = if_arrived(outcome, rehearsal)?;
+            let outcome = if_at_hand(outcome)?;
             return Ok(outcome.map_or(Answer::NotCovered(sector), Answer::Known));
         }
         if plies_left == 0 {
@@ -127,7 +135,7 @@ impl TableSet {
         let quiet = position.turns().filter(|turn| turn.removal().is_none());
         let (mut best, mut missing) = (least, None);
         for turn in removing.chain(quiet) {
-            match self.search(&position.after(turn), [-enough, -best], plies_left - 1, rehearsal)? {
+            match self.search(&position.after(turn), [-enough, -best], plies_left - 1)? {
                 Answer::Known(outcome) => best = best.max(-outcome),
                 Answer::NotCovered(sector) => missing = Some(sector),
             }

@@ -6,7 +6,9 @@ use std::io;
 ///
 /// The first use of a table reads its header, and then its index. After that, a lookup reads one
 /// block of about 2 KB. All that is read is checked, and an error is never remembered, so a source
-/// may fail now and succeed later.
+/// may fail now and succeed later. A source that has only part of its bytes, such as a download,
+/// fails with [`io::ErrorKind::WouldBlock`] for the rest. Positions that need them are then *not
+/// covered*, for that call.
 ///
 /// It is implemented for whatever holds bytes, such as `Vec<u8>` and `&'static [u8]`.
 /// [`Options::open_tables`](crate::Options::open_tables) takes sources.

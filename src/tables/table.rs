@@ -8,50 +8,17 @@ use super::{
     file::TableFile,
     set::TableSet,
 };
-use crate::{Answer, Database, Error, Outcome, Position, Sector};
+use crate::{
+    error::Error,
+    game::{Answer, Outcome, Position},
+};
 
-/// One table of a database, from [`Database::table`]. To look positions up, use
-/// [`Database::evaluate`].
+/// One table of a database, from [`Database::table`](crate::Database::table). To look positions up, use
+/// [`Database::evaluate`](crate::Database::evaluate).
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
-    file: &'a TableFile,
-    set: &'a TableSet,
-}
-
-impl Database {
-    /// The sectors that it has a table for, in ascending order. The files may not have been
-    /// checked yet.
-    pub fn tables(&self) -> impl ExactSizeIterator<Item = Sector> {
-        self.store.tables.slots.iter().map(|slot| slot.sector)
-    }
-
-    /// Opens a sector's table.
-    ///
-    /// # Errors
-    ///
-    /// If its header or index is damaged or cannot be read, or it is of a newer version.
-    pub fn table(&self, sector: Sector) -> Result<Answer<Table<'_>>, Error> {
-        let set = &self.store.tables;
-        match set.slot(sector) {
-            Some(slot) => Ok(Answer::Known(Table { file: slot.file()?, set })),
-            None => Ok(Answer::NotCovered(sector)),
-        }
-    }
-
-    /// Opens a sector's file of distances.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Database::table`].
-    pub fn long_wins(&self, sector: Sector) -> Result<Answer<LongWins<'_>>, Error> {
-        let file = self.store.tables.distances(sector)?;
-        Ok(file.map_or(Answer::NotCovered(sector), |file| Answer::Known(LongWins(file))))
-    }
-
-    /// Forgets all that has been decoded from tables, and so frees its memory.
-    pub fn clear_table_cache(&self) {
-        self.store.tables.clear_cache();
-    }
+    pub(super) file: &'a TableFile,
+    pub(super) set: &'a TableSet,
 }
 
 impl Table<'_> {
@@ -59,11 +26,6 @@ impl Table<'_> {
     /// other count once.
     pub fn counts(&self) -> OutcomeCounts {
         self.file.header.counts
-    }
-
-    /// Whether it stores its outcomes. If not, a probe finds them from the tables that follow it.
-    pub fn is_stored(&self) -> bool {
-        self.file.model.is_some()
     }
 
     /// How many positions it numbers. About one in 50 is a symmetric copy of another.
@@ -162,10 +124,10 @@ impl fmt::Debug for Table<'_> {
     }
 }
 
-/// One file of distances, from [`Database::long_wins`]. It lists the wins that take long to reach
-/// a removal. To look positions up, use [`Database::evaluate_with_distance`].
+/// One file of distances, from [`Database::long_wins`](crate::Database::long_wins). It lists the wins that take long to reach
+/// a removal. To look positions up, use [`Database::evaluate_with_distance`](crate::Database::evaluate_with_distance).
 #[derive(Clone, Copy)]
-pub struct LongWins<'a>(&'a DistanceFile);
+pub struct LongWins<'a>(pub(crate) &'a DistanceFile);
 
 impl LongWins<'_> {
     /// The most plies that a win in it takes, unless it is empty.

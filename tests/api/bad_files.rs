@@ -24,7 +24,7 @@ fn assert_only_it_fails(database: &Database, kind: ErrorKind, cause: &str) {
     for _ in 0..2 {
         assert_error(database.probe(&position(INSIDE)), kind, NAME, cause);
     }
-    assert_error(database.rank(&position("b4+8/+9 b")), kind, NAME, cause);
+    assert_error(malom_testkit::rank(database, &position("b4+8/+9 b")), kind, NAME, cause);
     assert_error(database.preload(sector("std_1_1_8_8")), kind, NAME, cause);
     assert_eq!(value(database, &position("+9/+9 w")).grade(), 21);
 }

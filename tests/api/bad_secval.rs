@@ -88,7 +88,7 @@ fn a_huge_one_is_refused_unread() {
     let folder = Folder::empty();
     folder.add(&SectorFile::new(sector("std_0_0_9_9")));
     std::fs::File::create(folder.path().join("std.secval")).unwrap().set_len(1 << 32).unwrap();
-    let answer = Options::new().open(folder.path()).unwrap().probe(&position("+9/+9 w"));
+    let answer = Options::new().open_all([folder.path()]).unwrap().probe(&position("+9/+9 w"));
     assert_error(answer, ErrorKind::Damaged, "std.secval", "too long");
 }
 

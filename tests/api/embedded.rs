@@ -93,7 +93,10 @@ fn a_pending_removal_is_the_best_of_its_removals() {
     let found = value(&database, &pending);
     assert_eq!(found.outcome(), -worst_for_black.outcome());
     assert_eq!(found.plies(), worst_for_black.plies().map(|plies| plies + 1));
-    assert_eq!(database.rank(&pending).unwrap().value(), Answer::Known(found));
+    assert_eq!(
+        malom_testkit::exact(malom_testkit::rank(&database, &pending).unwrap().value()),
+        Answer::Known(found)
+    );
 }
 
 #[test]
@@ -114,8 +117,11 @@ fn finished_games_need_no_sector() {
             (Some(outcome), outcome, grade)
         );
         assert_eq!(found.plies(), (outcome != Outcome::Draw).then_some(0));
-        let ranking = Database::embedded().rank(&over).unwrap();
-        assert_eq!((ranking.value(), ranking.turns()), (Answer::Known(found), &[][..]));
+        let ranking = malom_testkit::rank(&Database::embedded(), &over).unwrap();
+        assert_eq!(
+            (malom_testkit::exact(ranking.value()), ranking.turns()),
+            (Answer::Known(found), &[][..])
+        );
     }
 }
 

@@ -34,7 +34,7 @@ fn a_folder_falls_back_on_the_embedded_sector_unless_told_not_to() {
     for database in every_way(&folder) {
         assert_eq!(value(&database, &sample()).plies(), Some(7));
     }
-    let bare = Options::new().embedded_fallback(false).open(folder.path()).unwrap();
+    let bare = Options::new().embedded_fallback(false).open_all([folder.path()]).unwrap();
     assert_eq!(bare.probe(&sample()).unwrap(), Answer::NotCovered(Sector::STANDARD_3V3));
     assert_eq!(bare.preload(Sector::STANDARD_3V3).unwrap().missing(), Some(Sector::STANDARD_3V3));
 }
@@ -44,8 +44,6 @@ fn what_cannot_be_opened_is_named() {
     let folder = folder_with_3v3();
     assert_error(Database::open(folder.path().join("absent")), ErrorKind::Io, "absent", "");
     assert_error(Database::open(folder.path().join(FILE_3V3)), ErrorKind::Io, FILE_3V3, "");
-    let no_files = Options::new().open_file_limit(0).open(folder.path());
-    assert_error(no_files, ErrorKind::InvalidInput, "open_file_limit", "at least 1");
     let misnamed = Database::from_bytes([("3v3.bin", ASSET_3V3)]);
     assert_error(misnamed, ErrorKind::InvalidInput, "file name", "3v3.bin");
 }
@@ -61,7 +59,7 @@ fn names_may_be_in_any_case_among_stray_files() {
         folder.write(stray, "stray");
     }
     let database = Database::open(folder.path()).unwrap();
-    assert_eq!(database.sectors().collect::<Vec<_>>(), [start, Sector::STANDARD_3V3]);
+    assert_eq!(database.sectors(), [start, Sector::STANDARD_3V3]);
     assert_eq!(value(&database, &position("+9/+9 w")).grade(), 21);
 }
 
@@ -94,13 +92,12 @@ fn handles_on_different_folders_do_not_mix() {
 
 #[test]
 fn a_sector_in_memory_outlives_its_file() {
-    for (options, preload) in [(Options::new(), false), (Options::new().sector_size_limit(0), true)]
-    {
+    for preload in [false, true] {
         let folder = folder_with_3v3();
-        let database = options.open(folder.path()).unwrap();
-        assert_eq!(value(&database, &sample()).plies(), Some(7));
-        if preload {
-            assert_eq!(database.preload(Sector::STANDARD_3V3).unwrap(), Answer::Known(()));
+        let database = Database::open(folder.path()).unwrap();
+        match preload {
+            true => assert_eq!(database.preload(Sector::STANDARD_3V3).unwrap(), Answer::Known(())),
+            false => assert_eq!(value(&database, &sample()).plies(), Some(7)),
         }
         folder.write(FILE_3V3, "");
         assert_eq!(value(&database, &sample()).plies(), Some(7));
@@ -113,13 +110,11 @@ fn a_sector_on_disk_notices_that_its_file_changed() {
     for (content, cause) in
         [(&ASSET_3V3[..100], "truncated"), (&[][..], "truncated"), (&blank, "changed")]
     {
-        for options in
-            [Options::new().memory_limit(630_487), Options::new().sector_size_limit(630_487)]
-        {
+        for options in [Options::new().memory_limit(630_487), Options::new().memory_limit(0)] {
             let folder = folder_with_3v3();
             let file = fs::File::options().write(true).open(folder.path().join(FILE_3V3)).unwrap();
             file.set_modified(std::time::UNIX_EPOCH).unwrap();
-            let database = options.open(folder.path()).unwrap();
+            let database = options.open_all([folder.path()]).unwrap();
             assert_eq!(value(&database, &sample()).plies(), Some(7));
             folder.write(FILE_3V3, content);
             assert_error(database.probe(&sample()), ErrorKind::Damaged, FILE_3V3, cause);
@@ -130,15 +125,21 @@ fn a_sector_on_disk_notices_that_its_file_changed() {
 #[cfg(unix)]
 #[test]
 fn a_replaced_file_gives_its_old_answers_until_it_is_opened_again() {
-    let (folder, second) = (folder_with_3v3(), sector("std_3_3_1_1"));
-    folder.add(&SectorFile::new(second));
-    let database = Options::new().memory_limit(0).open_file_limit(1).open(folder.path()).unwrap();
+    let others =
+        Vec::from_iter((0..16).map(|it| sector(&format!("std_1_1_{}_{}", 2 + it / 4, 2 + it % 4))));
+    let rows = Vec::from_iter(others.iter().chain([&Sector::STANDARD_3V3]).map(|&it| (it, 0)));
+    let folder = Folder::with_values(&rows);
+    folder.write(FILE_3V3, ASSET_3V3);
+    others.iter().for_each(|&other| _ = folder.add(&SectorFile::new(other)));
+    let database = Options::new().memory_limit(0).open_all([folder.path()]).unwrap();
     assert_eq!(value(&database, &sample()).plies(), Some(7));
     fs::rename(folder.write("new", [ASSET_3V3, b"more"].concat()), folder.path().join(FILE_3V3))
         .unwrap();
     assert_eq!(value(&database, &sample()).plies(), Some(7));
-    // The other sector takes the one descriptor.
-    assert_eq!(value(&database, &random_position(second, &mut Rng::with_seed(8))).grade(), 0);
+    // The other sectors take all the descriptors.
+    for other in others {
+        assert_eq!(value(&database, &random_position(other, &mut Rng::with_seed(8))).grade(), 0);
+    }
     assert_error(database.probe(&sample()), ErrorKind::Damaged, FILE_3V3, "changed");
 }
 
@@ -146,7 +147,7 @@ fn a_replaced_file_gives_its_old_answers_until_it_is_opened_again() {
 fn the_memory_limit_is_shared_between_sectors() {
     let (folder, second) = (folder_with_3v3(), sector("std_3_3_1_1"));
     folder.add(&SectorFile::new(second));
-    let database = Options::new().memory_limit(1_000_000).open(folder.path()).unwrap();
+    let database = Options::new().memory_limit(1_000_000).open_all([folder.path()]).unwrap();
     assert_eq!(value(&database, &sample()).plies(), Some(7));
     assert_error(database.preload(second), ErrorKind::OutOfMemory, "std_3_3_1_1", "leaves 369512");
     assert_eq!(value(&database, &random_position(second, &mut Rng::with_seed(8))).grade(), 0);
@@ -157,10 +158,9 @@ fn threads_that_make_the_first_probe_together_agree() {
     const THREADS: u64 = 16;
     let (folder, truth, second) = (folder_with_3v3(), Database::embedded(), sector("std_3_3_1_1"));
     folder.add(&SectorFile::new(second));
-    let one_seat = Options::new().memory_limit(0).open_file_limit(1).open(folder.path()).unwrap();
     // There is room to load each file once, so a second load of either would fail the preload.
-    let just_enough = Options::new().memory_limit(2 * 630_488).open(folder.path()).unwrap();
-    for database in every_way(&folder).into_iter().chain([one_seat, just_enough.clone()]) {
+    let just_enough = Options::new().memory_limit(2 * 630_488).open_all([folder.path()]).unwrap();
+    for database in every_way(&folder).into_iter().chain([just_enough.clone()]) {
         let barrier = Barrier::new(THREADS as usize);
         thread::scope(|scope| {
             for seed in 0..THREADS {

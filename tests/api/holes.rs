@@ -15,7 +15,7 @@ fn no_entry_that_a_hole_touches_gives_an_answer() {
         let path = folder.write("std_3_3_0_0.sec2", file);
 
         for options in [Options::new(), Options::new().memory_limit(0)] {
-            let (database, mut refused) = (options.open(folder.path()).unwrap(), 0);
+            let (database, mut refused) = (options.open_all([folder.path()]).unwrap(), 0);
             let first = (start as u32 - 64) / 3;
             for position in (first - 20..first + 1400).filter_map(|entry| index.position(entry)) {
                 let stored_at = 64 + 3 * index.locate(&position).unwrap().entry as usize;

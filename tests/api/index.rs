@@ -94,11 +94,11 @@ fn the_largest_sectors_are_read_to_their_last_entry() {
         let length = folder.add(&file).metadata().unwrap().len();
         assert!(name != "std_8_8_0_0" || length > 1_800_000_000);
 
-        let portable = Options::new().portable(true).open(folder.path()).unwrap();
+        let portable = Options::new().portable(true).open_all([folder.path()]).unwrap();
         // A 32-bit process may have no room to map one.
         let mapped = cfg!(target_pointer_width = "64").then(|| mapped(&folder));
         for database in
-            [Options::new().open(folder.path()).unwrap(), portable].into_iter().chain(mapped)
+            [Options::new().open_all([folder.path()]).unwrap(), portable].into_iter().chain(mapped)
         {
             for &entry in &entries {
                 let position = index.position(entry).unwrap();

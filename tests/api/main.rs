@@ -7,8 +7,10 @@ mod entries;
 mod folders;
 mod holes;
 mod index;
+mod layers;
 mod notation;
 mod ranking;
+mod referee;
 mod rules;
 mod tables;
 
@@ -23,7 +25,7 @@ fn every_way(folder: &Folder) -> [Database; 4] {
     });
     [
         Database::open(folder.path()).unwrap(),
-        Options::new().memory_limit(0).portable(true).open(folder.path()).unwrap(),
+        Options::new().memory_limit(0).portable(true).open_all([folder.path()]).unwrap(),
         mapped(folder),
         Database::from_bytes(files).unwrap(),
     ]

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use malom_db::{Answer, Database, ErrorKind, Outcome, Ranking, Sector};
-use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, random_position, sector};
+use malom_testkit::{ASSET_3V3, Folder, SectorFile, exact, position, random_position, sector};
 
 use crate::{assert_error, value};
 
@@ -13,7 +13,7 @@ fn best(ranking: &Ranking) -> Vec<String> {
 }
 
 fn rank(text: &str) -> Ranking {
-    Database::embedded().rank(&position(text)).unwrap()
+    malom_testkit::rank(&Database::embedded(), &position(text)).unwrap()
 }
 
 #[test]
@@ -64,13 +64,16 @@ fn a_ranking_is_ordered_complete_and_agrees_with_the_probe() {
     let (database, mut rng) = (Database::embedded(), Rng::with_seed(9));
     for _ in 0..3000 {
         let parent = random_position(Sector::STANDARD_3V3, &mut rng);
-        let (ranking, own) = (database.rank(&parent).unwrap(), value(&database, &parent));
-        assert_eq!(ranking.value(), Answer::Known(own));
+        let (ranking, own) =
+            (malom_testkit::rank(&database, &parent).unwrap(), value(&database, &parent));
+        assert_eq!(exact(ranking.value()), Answer::Known(own));
         assert_eq!(ranking.turns().len(), parent.turns().count());
-        assert!(ranking.turns().is_sorted_by(|a, b| a.value.known() >= b.value.known()));
+        assert!(
+            ranking.turns().is_sorted_by(|a, b| exact(a.value).known() >= exact(b.value).known())
+        );
         for ranked in ranking.turns() {
             let child = value(&database, &parent.play(ranked.turn).unwrap());
-            let found = ranked.value.known().unwrap();
+            let found = exact(ranked.value).known().unwrap();
             assert_eq!(found.outcome(), -child.outcome());
             assert_eq!(found.plies(), child.plies().map(|plies| plies + 1));
             assert_eq!(ranked.best, found == own, "{parent}: {}", ranked.turn);
@@ -100,7 +103,9 @@ fn draws_are_ordered_by_grade_and_then_by_the_databases_distance() {
         }
         let folder = Folder::with_values(&[(start, level), (next, 10)]);
         folder.add(&file);
-        let ranking = Database::open(folder.path()).unwrap().rank(&position("+9/+9 w")).unwrap();
+        let ranking =
+            malom_testkit::rank(&Database::open(folder.path()).unwrap(), &position("+9/+9 w"))
+                .unwrap();
         let mut found = best(&ranking);
         found.retain(|turn| kinds.contains(&turn.as_str()));
         assert_eq!(found, expected, "{entries:?}");
@@ -112,7 +117,7 @@ fn draws_are_ordered_by_grade_and_then_by_the_databases_distance() {
 fn with_turns_missing_only_one_that_reaches_the_stored_value_is_best() {
     let (parent, own_sector) = (position("a7,d7,g4/a4,b6,d6,f2 w"), sector("std_3_4_0_0"));
     let top = rank("a7,d7,g4/a4,b6,d6,f2 w").turns()[0];
-    let reached = top.value.known().unwrap();
+    let reached = exact(top.value).known().unwrap();
     assert_eq!(reached.outcome(), Outcome::Loss);
     for slower in [0, 2] {
         let mut file = SectorFile::new(own_sector);
@@ -122,8 +127,12 @@ fn with_turns_missing_only_one_that_reaches_the_stored_value_is_best() {
         let folder = Folder::with_values(&[(own_sector, 40)]);
         folder.add(&file);
         let canonical = index.position(entry).unwrap();
-        let ranking = Database::open(folder.path()).unwrap().rank(&canonical).unwrap();
-        assert_eq!(ranking.value().known().unwrap().plies(), reached.plies().map(|n| n + slower));
+        let ranking =
+            malom_testkit::rank(&Database::open(folder.path()).unwrap(), &canonical).unwrap();
+        assert_eq!(
+            exact(ranking.value()).known().unwrap().plies(),
+            reached.plies().map(|n| n + slower)
+        );
         assert_eq!(ranking.turns()[0].best, slower == 0);
     }
 }
@@ -139,7 +148,7 @@ fn an_entry_that_contradicts_its_turns_is_an_error() {
         *middle = middle.wrapping_add(change);
         let folder = Folder::with_values(&[(Sector::STANDARD_3V3, 0)]);
         folder.write("std_3_3_0_0.sec2", bytes);
-        let ranking = Database::open(folder.path()).unwrap().rank(&parent);
+        let ranking = malom_testkit::rank(&Database::open(folder.path()).unwrap(), &parent);
         assert_error(ranking, ErrorKind::Damaged, "std_3_3_0_0.sec2", "best turn is a win in 7");
     }
 }

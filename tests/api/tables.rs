@@ -48,8 +48,10 @@ fn a_table_gives_outcomes_and_leaves_values_to_sector_files() {
     let (tables, sectors, mut rng) = (only_the_table(), Database::embedded(), Rng::with_seed(1));
     for _ in 0..2000 {
         let position = random_position(ENDING, &mut rng);
-        let (turns, exact) =
-            (tables.evaluate_turns(&position).unwrap(), sectors.rank(&position).unwrap());
+        let (turns, exact) = (
+            malom_testkit::rank(&tables, &position).unwrap(),
+            malom_testkit::rank(&sectors, &position).unwrap(),
+        );
         let own = turns.value().known().unwrap();
         assert_eq!(own.outcome(), crate::value(&sectors, &position).outcome());
         assert_eq!(tables.evaluate(&position).unwrap().known().unwrap().value(), None);
@@ -58,7 +60,10 @@ fn a_table_gives_outcomes_and_leaves_values_to_sector_files() {
         let keeps = |value: Answer| value.known().unwrap().outcome() == own.outcome();
         let mills = position.turns().any(|turn| turn.removal().is_some());
         // A win at once needs no file, so it is exact, and alone is best.
-        let best = exact.turns().iter().filter(|it| if mills { it.best } else { keeps(it.value) });
+        let best = exact
+            .turns()
+            .iter()
+            .filter(|it| if mills { it.best } else { keeps(malom_testkit::exact(it.value)) });
         let [mut expected, mut found] =
             [best.map(|it| it.turn).collect(), Vec::from_iter(turns.best())];
         expected.sort_by_key(ToString::to_string);
@@ -71,7 +76,7 @@ fn a_table_gives_outcomes_and_leaves_values_to_sector_files() {
 fn where_both_kinds_cover_a_position_the_sector_file_answers() {
     let both = Database::from_bytes([("STD_3_3_0_0.WDL", TABLE.clone())]).unwrap();
     assert_eq!(both.evaluate(&position(WON)).unwrap().to_string(), "win in 7 plies");
-    let best = Vec::from_iter(both.evaluate_turns(&position(WON)).unwrap().best());
+    let best = Vec::from_iter(malom_testkit::rank(&both, &position(WON)).unwrap().best());
     assert_eq!((best, both.tables().len()), (vec!["f6-a7".parse().unwrap()], 1));
 }
 
@@ -82,7 +87,7 @@ fn a_table_that_stores_nothing_is_answered_from_its_turns() {
     let (sectors, mut rng) = (Database::embedded(), Rng::with_seed(2));
     for _ in 0..500 {
         let position = random_position(placing, &mut rng);
-        let turns = sectors.rank(&position).unwrap();
+        let turns = malom_testkit::rank(&sectors, &position).unwrap();
         assert_eq!(outcome(&both, &position), turns.value().known().unwrap().outcome());
     }
     let alone = database_of([(placing, searched_table(placing))]);
@@ -130,7 +135,7 @@ fn each_kind_of_bad_file_is_named_with_its_cause() {
     ] {
         let folder = Folder::empty();
         let path = folder.write("std_3_3_0_0.wdl", file);
-        let database = Options::new().embedded_fallback(false).open(folder.path()).unwrap();
+        let database = Options::new().embedded_fallback(false).open_all([folder.path()]).unwrap();
         let error = database.evaluate(&position(WON)).unwrap_err();
         assert_eq!((error.kind(), error.subject()), (kind, path.to_str().unwrap()));
         assert!(error.to_string().contains(cause), "{error}");
@@ -189,6 +194,20 @@ fn a_source_may_fail_and_recover_and_is_read_a_block_at_a_time() {
     assert!((1..1000).contains(&traffic.bytes.load(Relaxed)));
 }
 
+#[test]
+fn a_read_that_fails_once_costs_a_prober_one_answer() {
+    let (database, traffic) = remote(0);
+    let probers = [(); 2].map(|()| Prober::new(&database, &Rules::default()));
+    // The first failure meets the header, and the second a block.
+    for _ in 0..2 {
+        traffic.offline.store(true, Relaxed);
+        assert_eq!(probers[0].probe(&position(WON)), None);
+        traffic.offline.store(false, Relaxed);
+        assert_eq!(probers.each_ref().map(|it| it.probe(&position(WON))), [Some(Wdl::Win); 2]);
+    }
+    assert_eq!(probers[0].damage()[0].to_string(), "std_3_3_0_0.wdl: offline");
+}
+
 /// It has what lies before `arrived`, and notes what else is asked for.
 struct Arriving {
     arrived: Arc<AtomicU64>,
@@ -210,7 +229,7 @@ impl Source for Arriving {
 }
 
 #[test]
-fn a_rehearsal_asks_for_many_blocks_and_leaves_no_guess_behind() {
+fn bytes_that_have_not_arrived_are_not_covered_and_are_all_asked_for() {
     let (arrived, wanted) = (Arc::new(AtomicU64::new(65)), Arc::<Mutex<_>>::default());
     let source = Arriving { arrived: arrived.clone(), wanted: wanted.clone() };
     let options = Options::new().embedded_fallback(false);
@@ -218,12 +237,11 @@ fn a_rehearsal_asks_for_many_blocks_and_leaves_no_guess_behind() {
     let scattered = position("a7,d6,c3/g1,b4,e5 w");
     let ask = |database: &Database| database.evaluate_turns_with_distance(&scattered);
 
-    assert!(ask(&database).is_err());
-    assert_eq!(wanted.lock().unwrap().len(), 1);
-    database.rehearse(4, |it| drop(ask(&it)));
+    let early = ask(&database).unwrap();
+    assert_eq!((early.value(), early.best().count()), (Answer::NotCovered(ENDING), 0));
+    assert!(early.turns().iter().all(|ranked| ranked.value.known().is_none()));
     let wanted = wanted.lock().unwrap().len();
     assert!(wanted > 5, "{wanted}");
-    assert_eq!(ask(&database).unwrap_err().io_kind(), Some(io::ErrorKind::WouldBlock));
     arrived.store(u64::MAX, Relaxed);
     assert_eq!(ask(&database).unwrap(), ask(&only_the_table()).unwrap());
 }
@@ -257,7 +275,7 @@ fn a_prober_takes_outcomes_from_tables_and_doubts_them_under_a_limit() {
     let (database, mut rules) = (only_the_table(), Rules::default());
     let (free, won) = (Prober::new(&database, &rules), position(WON));
     assert!(free.covers([3, 3], [0, 0]) && !free.with_stone_limit(5).covers([3, 3], [0, 0]));
-    assert_eq!((free.probe(&won), free.probe_distance(&won)), (Some(Wdl::Win), None));
+    assert_eq!((free.probe(&won), free.verdict(&won).unwrap().plies()), (Some(Wdl::Win), None));
     assert_eq!([0, 1].map(|side| free.score(&won, side, ScoreBand::TGF)), [Some(49), Some(-49)]);
     // With empty hands, Lasker Morris is the standard game.
     let lasker = Position::parse(Variant::Lasker, WON).unwrap();
@@ -283,7 +301,7 @@ fn a_wrong_outcome_under_sound_checksums_is_found_by_its_turns() {
         (0..table.positions()).find(|&it| wrong.contains(&table.position(it).unwrap())).unwrap();
     for error in [
         table.verify_position(number).unwrap_err(),
-        database.evaluate_turns(&wrong[0]).unwrap_err(),
+        malom_testkit::rank(&database, &wrong[0]).unwrap_err(),
     ] {
         assert!(error.to_string().contains("as a draw, but the best turn is a win"), "{error}");
     }

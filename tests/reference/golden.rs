@@ -8,7 +8,11 @@ fn every_way() -> [Database; 3] {
     let (folder, options) = (reference::path("malom"), Options::new().embedded_fallback(false));
     // SAFETY: the reference folder is read-only.
     let mapped = unsafe { options.open_mapped(&folder) }.unwrap();
-    [reference::database(), mapped, options.memory_limit(0).portable(true).open(folder).unwrap()]
+    [
+        reference::database(),
+        mapped,
+        options.memory_limit(0).portable(true).open_all([folder]).unwrap(),
+    ]
 }
 
 #[test]
@@ -45,12 +49,12 @@ fn best_turns() {
         for row in &rows {
             let pending = if row.number("pending_removal") == 1 { "x" } else { "" };
             let position = row.position(&format!("{}{pending}", &row["side_to_move"]));
-            let ranking = database.rank(&position).unwrap();
+            let ranking = malom_testkit::rank(&database, &position).unwrap();
             let mut best: Vec<String> = ranking.best().map(|turn| turn.to_string()).collect();
             best.sort();
             assert_eq!(best, row.list("best_turns"), "{position:?}");
             assert_eq!(ranking.turns().len() as i64, row.number("legal_turns"), "{position:?}");
-            let value = ranking.value().known().unwrap();
+            let value = malom_testkit::exact(ranking.value()).known().unwrap();
             assert_eq!(i64::from(value.grade()), row.number("absolute_value"), "{position:?}");
             assert_eq!(value.outcome().to_string(), row["outcome"], "{position:?}");
             assert!(

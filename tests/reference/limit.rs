@@ -20,7 +20,7 @@ impl Truth {
     fn outcome(&mut self, position: &Position) -> Outcome {
         let unlimited = self.database.probe(position).unwrap().known().unwrap().outcome();
         let Some(sector) = position.sector() else { return unlimited };
-        if unlimited == Outcome::Draw || self.rules.plies_left(position) == Some(0) {
+        if unlimited == Outcome::Draw || self.rules.limits().plies_left(position) == Some(0) {
             return Outcome::Draw;
         }
         let index = self.indexes.entry(sector).or_insert_with(|| raw::Index::new(sector));

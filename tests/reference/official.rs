@@ -44,11 +44,11 @@ fn entries_are_reached_by_their_best_turns() {
     assert_eq!(database.sectors().len(), 28);
     for sector in database.sectors() {
         let index = raw::Index::new(sector);
-        let complete = sector.successors().all(|next| database.contains(next));
+        let complete = sector.successors().all(|next| raw::has_file(&database, next));
         for entry in (0..index.entries()).step_by(index.entries() as usize / 20_000 + 1) {
             let position = index.position(entry).unwrap();
-            let ranking = database.rank(&position).unwrap();
-            assert_eq!(ranking.value(), database.probe(&position).unwrap());
+            let ranking = malom_testkit::rank(&database, &position).unwrap();
+            assert_eq!(malom_testkit::exact(ranking.value()), database.probe(&position).unwrap());
             assert!(!complete || ranking.best().next().is_some() || position.outcome().is_some());
         }
     }

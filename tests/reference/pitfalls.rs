@@ -4,7 +4,7 @@ use malom_db::{Answer, Outcome, Position, RankedTurn, Variant};
 use malom_testkit::{position, reference, sector};
 
 fn turns_where(text: &str, wanted: impl Fn(&RankedTurn) -> bool) -> Vec<String> {
-    let ranking = reference::database().rank(&position(text)).unwrap();
+    let ranking = malom_testkit::rank(&reference::database(), &position(text)).unwrap();
     let chosen = ranking.turns().iter().filter(|ranked| wanted(ranked));
     let mut turns: Vec<String> = chosen.map(|ranked| ranked.turn.to_string()).collect();
     turns.sort();

@@ -82,21 +82,22 @@ fn made_up_database(rng: &mut Rng) -> (Folder, Vec<Position>) {
 #[test]
 fn single_and_batched_probes_agree_with_the_plain_method() {
     let (folder, positions) = made_up_database(&mut Rng::with_seed(2));
-    let plain = Options::new().memory_limit(0).portable(true).open(folder.path()).unwrap();
+    let plain = Options::new().memory_limit(0).portable(true).open_all([folder.path()]).unwrap();
     let expected: Vec<_> = positions.iter().map(|at| plain.probe(at).unwrap()).collect();
     let judge = Prober::new(&plain, &limited_to(100));
     let expected_verdicts: Vec<_> = positions.iter().map(|at| judge.probe_distance(at)).collect();
 
     for portable in [false, true] {
-        let database = Options::new().portable(portable).open(folder.path()).unwrap();
+        let database = Options::new().portable(portable).open_all([folder.path()]).unwrap();
         let prober = Prober::new(&database, &limited_to(100));
         // The first round finds no sector in memory yet.
         for size in [positions.len(), 1, 127, 128, 129] {
             let (mut answers, mut verdicts) = (Vec::new(), Vec::new());
             for chunk in positions.chunks(size) {
-                database.probe_batch(chunk, &mut answers).unwrap();
+                database.evaluate_batch(chunk, &mut answers).unwrap();
                 prober.probe_batch(chunk, &mut verdicts);
             }
+            let answers = Vec::from_iter(answers.into_iter().map(malom_testkit::exact));
             assert!(answers == expected && verdicts == expected_verdicts, "in batches of {size}");
         }
         assert!(
@@ -136,16 +137,20 @@ fn rankings_agree_with_the_plain_method() {
         folder.write(&format!("{variant}.secval"), secval(variant, &rows));
         files.values().for_each(|(file, _)| _ = folder.add(file));
 
-        let plain = Options::new().memory_limit(0).portable(true).open(folder.path()).unwrap();
-        let fast = [false, true].map(|it| Options::new().portable(it).open(folder.path()).unwrap());
+        let plain =
+            Options::new().memory_limit(0).portable(true).open_all([folder.path()]).unwrap();
+        let fast =
+            [false, true].map(|it| Options::new().portable(it).open_all([folder.path()]).unwrap());
         for parent in &parents {
-            let expected = plain.rank(parent).unwrap();
+            let expected = malom_testkit::rank(&plain, parent).unwrap();
             assert!(
-                fast.iter().all(|database| database.rank(parent).unwrap() == expected),
+                fast.iter()
+                    .all(|database| malom_testkit::rank(database, parent).unwrap() == expected),
                 "{parent}"
             );
-            let values =
-                Vec::from_iter(expected.turns().iter().map(|it| it.value.known().unwrap()));
+            let values = Vec::from_iter(
+                expected.turns().iter().map(|it| malom_testkit::exact(it.value).known().unwrap()),
+            );
             assert!(values.is_sorted_by(|one, next| one >= next), "{parent}");
             let mut unlisted: HashSet<_> = parent.turns().collect();
             for (ranked, value) in expected.turns().iter().zip(values) {
@@ -169,7 +174,7 @@ fn a_batch_stops_at_an_error_or_passes_over_it() {
         (Database::open(folder.path()).unwrap(), [position(WON), bad, position(WON)]);
     for _ in 0..2 {
         let mut answers = Vec::new();
-        let error = database.probe_batch(&batch, &mut answers).unwrap_err();
+        let error = database.evaluate_batch(&batch, &mut answers).unwrap_err();
         assert!(error.subject().ends_with("std_1_1_8_8.sec2") && answers.len() == 1, "{error}");
     }
     let mut verdicts = Vec::new();

@@ -23,7 +23,7 @@ fn database() -> Database {
     }
     folder.add(&SectorFile::new(sector("mora_3_3_0_0")));
     let database = Database::open(folder.path()).unwrap();
-    database.sectors().for_each(|sector| _ = database.preload(sector).unwrap());
+    database.sectors().into_iter().for_each(|sector| _ = database.preload(sector).unwrap());
     database
 }
 

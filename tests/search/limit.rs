@@ -37,8 +37,11 @@ fn the_endgame_limit_counts_only_below_a_limit_that_is_on() {
     {
         let mut rules = limited_to(usual);
         rules.endgame_n_move_rule = endgame;
-        assert_eq!(rules.plies_left(&position(WON)), left);
-        assert_eq!(rules.plies_left(&position("a1,a4,b4,c3/g1,g4,f4,e3 w")), left.map(|_| usual));
+        assert_eq!(rules.limits().plies_left(&position(WON)), left);
+        assert_eq!(
+            rules.limits().plies_left(&position("a1,a4,b4,c3/g1,g4,f4,e3 w")),
+            left.map(|_| usual)
+        );
         let found = [13, 14, 65_535]
             .map(|clock| embedded(&rules).probe(&at_clock(&position(WON), clock)).unwrap());
         assert_eq!(
@@ -79,7 +82,7 @@ fn verdicts<const N: usize>(name: &str, plies: i32, rules: &Rules, lefts: [u32; 
         index.position(entry).unwrap(),
     );
     lefts.map(|left| {
-        prober.probe(&at_clock(&board, rules.plies_left(&board).unwrap() - left)).unwrap()
+        prober.probe(&at_clock(&board, rules.limits().plies_left(&board).unwrap() - left)).unwrap()
     })
 }
 

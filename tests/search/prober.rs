@@ -140,6 +140,18 @@ fn a_damaged_file_falls_through_and_is_reported_afterwards() {
 }
 
 #[test]
+fn a_sector_file_that_could_not_be_read_is_tried_again() {
+    let folder = folder();
+    let path = folder.add(&SectorFile::new(sector("std_3_4_0_0")));
+    let prober = Prober::new(&Database::open(folder.path()).unwrap(), &Rules::default());
+    let aside = path.with_extension("aside");
+    std::fs::rename(&path, &aside).unwrap();
+    assert_eq!((prober.probe(&position(THREE_FOUR)), prober.damage().len()), (None, 1));
+    std::fs::rename(&aside, &path).unwrap();
+    assert_eq!(prober.probe(&position(THREE_FOUR)), Some(Wdl::Draw));
+}
+
+#[test]
 fn one_bad_entry_ends_the_use_of_its_sector() {
     let (folder, bad, other) = (folder(), position("a4+8/a7+8 w"), position("b4+8/a1+8 w"));
     folder.add(SectorFile::new(sector("std_1_1_8_8")).with_redirects().set_position(&bad, 300, 1));
@@ -156,17 +168,16 @@ fn the_stone_limit_caps_what_is_probed_and_preloaded() {
     let folder = folder();
     folder.write("std_3_3_0_0.sec2", ASSET_3V3);
     folder.add(&SectorFile::new(sector("std_3_4_0_0")));
-    let database =
-        Options::new().memory_limit(1 << 20).sector_size_limit(0).open(folder.path()).unwrap();
+    let database = Options::new().memory_limit(1 << 20).open_all([folder.path()]).unwrap();
     let all = Prober::new(&database, &Rules::default());
     let capped = all.with_stone_limit(6).with_stone_limit(9);
     assert_eq!((all.most_stones(), capped.most_stones()), (7, 6));
+    capped.preload().unwrap();
     assert_eq!(
         [&all, &capped].map(|prober| prober.probe(&position(THREE_FOUR))),
         [Some(Wdl::Draw), None]
     );
     assert_eq!(all.preload().unwrap_err().kind(), ErrorKind::OutOfMemory);
-    capped.preload().unwrap();
     folder.write("std_3_3_0_0.sec2", "");
     assert_eq!(capped.probe(&position(WON)), Some(Wdl::Win));
 }

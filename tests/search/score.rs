@@ -31,7 +31,7 @@ fn children_score_in_the_order_of_their_turns_even_before_the_removal() {
     for _ in 0..2000 {
         let parent = random_position(Sector::STANDARD_3V3, &mut rng);
         let mover = parent.side_to_move() as usize;
-        let ranking = database.rank(&parent).unwrap();
+        let ranking = malom_testkit::rank(&database, &parent).unwrap();
         let scores = ranking.turns().iter().map(|ranked| {
             let mut child = parent.play(ranked.turn).unwrap().setup();
             if let Some(stone) = ranked.turn.removal() {
@@ -40,7 +40,7 @@ fn children_score_in_the_order_of_their_turns_even_before_the_removal() {
                     Setup { side_to_move: parent.side_to_move(), removal_pending: true, ..child };
             }
             let score = prober.score(&Position::new(child).unwrap(), mover as i8, ScoreBand::TGF);
-            (ranked.value.known().unwrap(), score.unwrap())
+            (malom_testkit::exact(ranked.value).known().unwrap(), score.unwrap())
         });
         for pair in scores.collect::<Vec<_>>().windows(2) {
             assert_eq!(pair[0].0.cmp(&pair[1].0), pair[0].1.cmp(&pair[1].1), "{parent}");

@@ -131,7 +131,7 @@ fn asked(sector: Sector, boards: Boards) -> Vec<Position> {
     let folder = Folder::with_values(&[(sector, 0)]);
     folder.add(&SectorFile::new(sector));
     let (database, mut asked) =
-        (malom_db::Options::new().memory_limit(0).open(folder.path()).unwrap(), Vec::new());
+        (malom_db::Options::new().memory_limit(0).open_all([folder.path()]).unwrap(), Vec::new());
     let reader = |at: &Position| {
         asked.push(*at);
         Claim::new().outcome(Outcome::Draw)

@@ -76,7 +76,7 @@ fn the_first_bad_entry_is_named_in_memory_and_on_disk() {
     files.iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
     for options in [Options::new(), Options::new().memory_limit(0)] {
         let error = options
-            .open(folder.path())
+            .open_all([folder.path()])
             .unwrap()
             .verify(Sector::STANDARD_3V3, 4000..9000, |_| {})
             .unwrap_err();

@@ -26,7 +26,7 @@ define! {
 fn main() -> Result<(), Error> {
     let database = Database::open(std::env::args_os().nth(1).expect("name a folder"))?;
     let position: Position = "f6,g7,b2/b4,f2,d2 w".parse()?;
-    let best: Vec<_> = database.rank(&position)?.best().collect();
-    println!("{} {best:?}", database.probe(&position)?);
+    let best: Vec<_> = database.evaluate_turns_with_distance(&position)?.best().collect();
+    println!("{} {best:?}", database.evaluate(&position)?);
     Ok(())
 }

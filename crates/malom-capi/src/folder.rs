@@ -6,7 +6,7 @@ use std::{
     sync::{PoisonError, RwLock},
 };
 
-use malom_db::{Database, Options, Position, Turn, Variant, raw};
+use malom_db::{Database, Detail, Game, Limits, Options, Position, Turn, Variant, raw};
 
 use crate::{
     failure::{Failure, Status},
@@ -25,9 +25,11 @@ pub(crate) struct Folder {
 impl Folder {
     /// Callers take a failure here to mean a wrong path, so the embedded sector must not hide one.
     pub(crate) fn open(path: &Path, variant: Variant) -> Result<Folder, Failure> {
-        let opened = Options::new().embedded_fallback(false).open(path);
+        let opened = Options::new().embedded_fallback(false).open_all([path]);
         let database = opened.map_err(Failure::of_files)?;
-        let sectors = database.sectors().filter(|sector| sector.variant() == variant);
+        let sectors = raw::files(&database)
+            .map(|(sector, _)| sector)
+            .filter(|sector| sector.variant() == variant);
         // One row is enough to show that the .secval is there and well formed.
         let row = sectors.map(|sector| raw::sector_value(&database, sector)).reduce(Result::or);
         let no_sector = || {
@@ -40,7 +42,10 @@ impl Folder {
 
     /// The placement or move of a best turn, or its removal if nothing else is left.
     pub(crate) fn best_action(&self, position: &Position) -> Result<Turn, Failure> {
-        let ranking = self.database.rank(position).map_err(Failure::of_files)?;
+        let ranking = self
+            .database
+            .rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)
+            .map_err(Failure::of_files)?;
         let Some(turn) = ranking.best().next() else {
             return Err(match ranking.turns().iter().find_map(|ranked| ranked.value.missing()) {
                 Some(sector) => Failure::not_covered(sector),

@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use malom_db::{Database, Position, Sector, Value, Walk};
+use malom_db::{Database, Position, Sector, Value, Walk, raw};
 
 use crate::failure::{Failure, Status, known};
 
@@ -23,7 +23,7 @@ pub(crate) struct Cursor {
 
 impl Cursor {
     pub(crate) fn start(database: &Database, sector: Sector) -> Result<Cursor, Failure> {
-        if !database.contains(sector) {
+        if !raw::has_file(database, sector) {
             return Err(Failure::not_covered(sector));
         }
         let walk = Cursor { walk: Walk::up_to_symmetry(sector), next_entry: Mutex::new(0) };

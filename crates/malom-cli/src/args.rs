@@ -6,10 +6,10 @@ use std::{
 };
 
 use clap::{Args, ValueHint};
-use malom_db::{Database, Error, Options, Sector, Variant};
+use malom_db::{Database, Error, Limits, Options, Sector, Variant};
 use malom_gen::data_folder;
 use malom_study::{
-    list,
+    limits, list,
     sample::{Filter, Phase},
     text,
 };
@@ -105,6 +105,25 @@ pub struct LimitFlag {
     /// The plies without a placement or removal that draw a game, counting from the position's CLOCK
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u16).range(1..))]
     pub move_limit: Option<u16>,
+}
+
+/// For the commands that play or judge whole games.
+#[derive(Args)]
+pub struct GameLimits {
+    /// The plies without a placement or removal that draw a game, or 0 for no limit [default: 100]
+    #[arg(long, value_name = "PLIES")]
+    move_limit: Option<u16>,
+
+    /// How often a position must come to draw a game, or 0 for no such rule [default: 3]
+    #[arg(long, value_name = "TIMES")]
+    repetitions: Option<u16>,
+}
+
+impl GameLimits {
+    pub fn limits(&self) -> Result<Limits, Failure> {
+        limits::chosen(self.move_limit, self.repetitions)
+            .map_err(|error| format!("--{error}").into())
+    }
 }
 
 /// For the commands that go through whole sectors.

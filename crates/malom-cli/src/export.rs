@@ -2,10 +2,10 @@
 
 use clap::Args;
 use malom_db::{Answer, Variant, Walk};
-use malom_study::census;
 
 use crate::{
     args::{DbFlag, Memory, sector},
+    census,
     status::{Failure, Status, complain, not_covered},
     view::rows::{RowFlags, RowWriter},
 };
@@ -69,16 +69,16 @@ pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
         Some(count) => Box::new(boards.shuffled(arguments.seed).take(count)),
         None => Box::new(boards.boards()),
     };
-    if database.contains(sector) {
-        census::label(&database, &mut chosen, |position, value| {
-            rows.write(position, value.into())
-        })?;
-    }
-    for position in chosen {
-        match database.evaluate(&position)? {
-            Answer::Known(value) => rows.write(&position, value)?,
-            Answer::NotCovered(lacking) => return not_covered(lacking, status),
+    let mut lacking = None;
+    census::label(&database, &mut chosen, |position, answer| match answer {
+        Answer::Known(value) if lacking.is_none() => rows.write(position, value),
+        _ => {
+            lacking = lacking.or(answer.missing());
+            Ok(())
         }
+    })?;
+    if let Some(lacking) = lacking {
+        return not_covered(lacking, status);
     }
     let written = rows.finish()?;
     if arguments.sample.is_some_and(|count| count > written) {

@@ -1,12 +1,11 @@
 //! `malom info`: what a folder covers, and what it lacks.
 
-use std::{collections::BTreeSet, io::Write};
+use std::io::Write;
 
 use clap::Args;
 use indicatif::ProgressBar;
-use malom_db::{Database, Error, Sector, Variant, Walk};
+use malom_db::{Database, Error, Sector, Variant, Walk, raw};
 use malom_study::{
-    census::{self, Census},
     text::printable,
     words::{counted, remedy, solve_command},
 };
@@ -15,6 +14,7 @@ use serde::Serialize;
 
 use crate::{
     args::{DbFlag, Memory, sector},
+    census::{self, Census},
     status::{Failure, Status},
     view::{self, STRONG, turns::wrapped},
 };
@@ -89,7 +89,7 @@ struct SectorRow {
 
 fn count(database: &Database, sector: Sector) -> Result<Census, Error> {
     const SHARE: u64 = 1 << 16;
-    if !database.contains(sector)
+    if !raw::has_file(database, sector)
         && let Some(table) = database.table(sector)?.known()
     {
         return Ok(table.counts().into());
@@ -116,9 +116,9 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     let asked = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let mut asked = asked.collect::<Result<Vec<_>, _>>()?;
     if asked.is_empty() {
-        asked.extend(BTreeSet::from_iter(database.sectors().chain(database.tables())));
+        asked.extend(database.sectors());
     }
-    let missing = database.uncovered_from(asked.iter().copied());
+    let missing = database.missing_from(asked.iter().copied());
     if asked.iter().any(|&sector| !database.covers(sector)) {
         *status = Status::NotCovered;
     }
@@ -134,7 +134,7 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
         out.flush()?;
         // A database of its own, so that only one sector is in memory at a time.
         let (sector_file, table) =
-            (database.contains(sector), database.tables().any(|it| it == sector));
+            (raw::has_file(&database, sector), database.tables().any(|it| it == sector));
         let own = || if sector_file { open() } else { Ok(database.clone()) };
         let counts = (!arguments.no_counts).then(|| count(&own()?, sector)).transpose();
         let turns_covered = sector.successors().all(|next| database.covers(next));

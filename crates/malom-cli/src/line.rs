@@ -8,7 +8,7 @@ use malom_study::{
     json::LineObject,
     line::{End, QUIET_PLIES, play_out},
     list,
-    words::has_grade,
+    words::{has_grade, needed},
 };
 
 use crate::{
@@ -66,12 +66,11 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
     if !arguments.no_board {
         view::board::write(&mut out, &start, None)?;
     }
-    view::write_value(&mut out, &start, line.value)?;
+    view::write_value_and_limit(&mut out, &start, line.value, line.question)?;
     view::explain_grade(&mut out, has_grade(line.value))?;
-    view::write_limit(&mut out, &start, line.value, line.detail())?;
     let Some(&(last_turn, last)) = line.game.turns().last() else {
-        if let (End::NotCovered(lack), Answer::Known(_)) = (line.end, line.value) {
-            writeln!(out, "The best turn needs {}", view::needed(lack))?;
+        if let (End::NotCovered(missing), Answer::Known(_)) = (line.end, line.value) {
+            writeln!(out, "The best turn needs {}", needed(missing))?;
         }
         return Ok(out.flush()?);
     };
@@ -96,7 +95,7 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
             let plies = arguments.limit.move_limit.map_or(QUIET_PLIES, u32::from);
             writeln!(out, "{last}: {plies} plies without a placement or removal")?
         }
-        End::NotCovered(lack) => writeln!(out, "{last}: going on needs {}", view::needed(lack))?,
+        End::NotCovered(missing) => writeln!(out, "{last}: going on needs {}", needed(missing))?,
         _ => {}
     }
     Ok(out.flush()?)

@@ -1,6 +1,7 @@
 //! The `malom` command.
 
 mod args;
+mod census;
 mod command;
 mod contest;
 mod digests;

@@ -7,18 +7,19 @@ use std::{
 
 use clap::{Args, ValueEnum};
 use malom_db::{
-    Answer, Color, Database, Evaluation, Outcome, Position, Ranking, Sector, Turn, Walk,
+    Answer, Color, Database, Detail, Ending, Game, Missing, Outcome, Position, Sector, Turn, Walk,
 };
 use malom_study::{
-    Game,
-    analysis::{Analysis, Detail},
-    judge::{Lack, best_turn, by_name, judge, owed_removals, strongest_turn},
-    list, text,
-    words::{has_grade, some_of},
+    analysis::{Analysis, Question},
+    judge::{by_name, judge, owed_removals},
+    limits, list,
+    opponent::turns_to_play,
+    text,
+    words::{has_grade, needed, some_of},
 };
 
 use crate::{
-    args::{GameFlags, LimitFlag, MovesFlag, sector},
+    args::{GameFlags, GameLimits, MovesFlag, sector},
     lines::Lines,
     status::{Failure, Status, not_covered},
     view::{self, Output, style_of},
@@ -31,8 +32,7 @@ Type a turn, such as a1-a4 or a1-a4xg7, or one of these:
   help    this list           quit    leave the game";
 
 const HELP: &str = "\
-Type a turn, or hint, moves, undo, board, help or quit. A third repetition ends only a game
-that is drawn.
+Type a turn, or hint, moves, undo, board, help or quit.
 
 Examples:
   malom play
@@ -65,7 +65,7 @@ pub struct PlayArgs {
     game: GameFlags,
 
     #[command(flatten)]
-    limit: LimitFlag,
+    limits: GameLimits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -106,27 +106,19 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
             random_start(&database, sector(&arguments.from, variant)?, seed)?
         }
     };
-    let value = database.evaluate_turns_with_distance(&start)?.value();
+    let game = Game::new(start, arguments.limits.limits()?);
+    let value = database.rank(&game, Detail::BEST)?.value();
     if let Answer::NotCovered(sector) = value {
         return not_covered(sector, status);
     }
     let person = arguments
         .side
         .map_or(start.side_to_move(), |side| [Color::White, Color::Black][side as usize]);
-    let mut detail = Detail::default();
-    (detail.turns, detail.distance, detail.traps) = (true, true, true);
-    detail.move_limit = arguments.limit.move_limit;
-    let mut session = Session {
-        database,
-        person,
-        detail,
-        game: Game::new(start),
-        mill: None,
-        out: view::output(true),
-    };
+    let mut session =
+        Session { database, person, game, mill: None, missing: None, out: view::output(true) };
     view::write_value(&mut session.out, &start, value)?;
     view::explain_grade(&mut session.out, has_grade(value))?;
-    view::write_limit(&mut session.out, &start, value, detail)?;
+    writeln!(session.out, "{}", limits::in_words(session.game.limits()))?;
     writeln!(session.out, "You play {person}. {COMMANDS}\n")?;
     session.reply()?;
 
@@ -152,10 +144,11 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
 struct Session {
     database: Database,
     person: Color,
-    detail: Detail,
     game: Game,
     /// The person's move or placement, while its removal is awaited.
     mill: Option<Turn>,
+    /// What the database lacks for its reply.
+    missing: Option<Missing>,
     out: Output,
 }
 
@@ -174,20 +167,21 @@ impl Session {
     }
 
     fn obey(&mut self, command: &str) -> Result<(), Failure> {
-        let ranking = self.database.evaluate_turns_with_distance(&self.position())?;
-        match (command, self.halt(&ranking)) {
+        match (command, self.halt()) {
             ("", _) => Ok(()),
             ("help" | "?", _) => self.say(COMMANDS),
             ("board", _) => self.show(),
             ("undo" | "u", _) => self.undo(),
             (_, Some(reason)) => self.say(reason),
-            ("hint" | "h", _) => self.hint(&ranking),
+            ("hint" | "h", _) => self.hint(),
             ("moves", _) => {
-                let analysis = Analysis::of(&self.database, self.position(), self.detail)?;
+                let mut question = Question::default();
+                (question.turns, question.distance, question.traps) = (true, true, true);
+                let analysis = Analysis::of_game(&self.database, &self.game, question)?;
                 Ok(view::turns::write(&mut self.out, &analysis)?)
             }
             _ => match text::turn(command) {
-                Ok(turn) => self.attempt(turn, &ranking),
+                Ok(turn) => self.attempt(turn),
                 Err(_) => self.say(format_args!(
                     "{} is no turn or command. Try help.",
                     text::excerpt(command)
@@ -197,37 +191,29 @@ impl Session {
     }
 
     /// Why the game cannot go on.
-    fn halt(&self, ranking: &Ranking<Evaluation>) -> Option<String> {
-        let position = self.position();
-
-        let setup = position.setup();
-        let is_out_of_plies = !setup.removal_pending
-            && self.detail.move_limit.is_some_and(|limit| setup.clock >= limit);
-        let is_persons = position.side_to_move() == self.person;
-        let reason =
-            match position.outcome().map(|outcome| if is_persons { outcome } else { -outcome }) {
-                Some(Outcome::Win) => "You have won.".to_owned(),
-                Some(Outcome::Loss) => "You have lost.".to_owned(),
-                Some(Outcome::Draw) => "The game is drawn.".to_owned(),
-                None if is_out_of_plies => "The game is drawn by the move limit.".to_owned(),
-                None if self.game.is_drawn_by_repetition(ranking.value()) => {
-                    "The game is drawn by repetition.".to_owned()
-                }
-                None if is_persons || best_turn(ranking).is_some() => return None,
-                None => format!("The reply needs {}.", view::needed(Lack::of(&position, ranking)?)),
-            };
+    fn halt(&self) -> Option<String> {
+        let reason = match self.game.ending().map(|end| (end, end.outcome_for(self.person))) {
+            Some((_, Outcome::Win)) => "You have won.".to_owned(),
+            Some((_, Outcome::Loss)) => "You have lost.".to_owned(),
+            Some((Ending::FullBoard, _)) => "The game is drawn.".to_owned(),
+            Some((draw, _)) => format!("The game is {draw}."),
+            None => format!("The reply needs {}.", needed(self.missing?)),
+        };
         Some(format!("{reason} You can undo or quit."))
     }
 
-    fn hint(&mut self, ranking: &Ranking<Evaluation>) -> Result<(), Failure> {
-        let best = by_name(ranking.best());
-        match Lack::of(&self.position(), ranking).filter(|_| best.is_empty()) {
-            Some(lack) => self.say(format_args!("A hint needs {}.", view::needed(lack))),
-            None => self.say(format_args!("Best: {} ({})", some_of(&best, 6), ranking.value())),
+    fn hint(&mut self) -> Result<(), Failure> {
+        let mut detail = Detail::BEST;
+        detail.grades = true;
+        let ranking = self.database.rank(&self.game, detail)?;
+        let best = some_of(&by_name(ranking.best()), 6);
+        match ranking.missing() {
+            Some(missing) => self.say(format_args!("A hint needs {}.", needed(missing))),
+            None => self.say(format_args!("Best: {best} ({})", ranking.turns()[0].value)),
         }
     }
 
-    fn attempt(&mut self, typed: Turn, ranking: &Ranking<Evaluation>) -> Result<(), Failure> {
+    fn attempt(&mut self, typed: Turn) -> Result<(), Failure> {
         let position = self.position();
         // Where a removal is due, a bare square names the stone.
         let stone = match (typed.from(), typed.to(), typed.removal()) {
@@ -245,10 +231,12 @@ impl Session {
             return self
                 .say(format_args!("A mill! Remove one of: {}", some_of(&removals, usize::MAX)));
         }
-        if let Err(error) = self.game.play(turn) {
+        if let Err(error) = position.play(turn) {
             return self.say(error);
         }
-        if let Some(mistake) = judge(ranking, turn).and_then(|it| it.mistake) {
+        let judgement = judge(&self.database, &self.game, turn)?;
+        self.game.play(turn)?;
+        if let Some(mistake) = judgement.mistake {
             let style = style_of(Outcome::Loss);
             self.say(format_args!("{style}That {mistake}.{style:#}"))?;
         }
@@ -258,14 +246,14 @@ impl Session {
 
     /// Makes the database's turn, if it is due, and shows the board.
     fn reply(&mut self) -> Result<(), Failure> {
-        let position = self.position();
-        let ranking = self.database.evaluate_turns_with_distance(&position)?;
-        if position.side_to_move() != self.person
-            && self.halt(&ranking).is_none()
-            && let Some(turn) = strongest_turn(&self.database, &self.game, &ranking)?
-        {
-            self.say(format_args!("{} plays {turn}.\n", !self.person))?;
-            self.game.play(turn)?;
+        if self.position().side_to_move() != self.person && self.game.ending().is_none() {
+            let ranking = turns_to_play(&self.database, &self.game)?;
+            self.missing = ranking.missing();
+            let turn = ranking.strongest().min_by_key(Turn::to_string);
+            if let (Some(turn), None) = (turn, self.missing) {
+                self.say(format_args!("{} plays {turn}.\n", !self.person))?;
+                self.game.play(turn)?;
+            }
         }
         self.show()
     }
@@ -273,13 +261,19 @@ impl Session {
     fn show(&mut self) -> Result<(), Failure> {
         let (position, last) = (self.position(), self.game.turns().last().map(|&(turn, _)| turn));
         view::board::write(&mut self.out, &position, last)?;
-        self.halt(&self.database.evaluate_turns_with_distance(&position)?)
-            .map_or(Ok(()), |reason| self.say(reason))
+        self.halt().map_or(Ok(()), |reason| self.say(reason))
     }
 
     fn undo(&mut self) -> Result<(), Failure> {
-        if self.mill.take().is_none() && !self.game.take_back(self.person) {
-            return self.say("There is no turn of yours to take back.");
+        if self.mill.take().is_none() {
+            let is_persons = |(_, after): &(Turn, Position)| after.side_to_move() != self.person;
+            let Some(last) = self.game.turns().iter().rposition(is_persons) else {
+                return self.say("There is no turn of yours to take back.");
+            };
+            while self.game.turns().len() > last {
+                self.game.undo();
+            }
+            self.missing = None;
         }
         self.show()
     }

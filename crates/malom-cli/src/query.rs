@@ -10,7 +10,7 @@ use std::{
 use clap::Args;
 use malom_db::{Answer, Database, Position};
 use malom_study::{
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     json::{Reply, key_text},
     list::{Entry, Listed, Positions},
     picture,
@@ -114,14 +114,22 @@ pub fn run(query: &Query, depth: Depth, status: &mut Status) -> Result<(), Failu
     if query.traps && matches!(depth, Depth::Value) {
         return Err("--traps: it is about turns, so use `malom moves`".into());
     }
-    let mut detail = Detail::default();
-    (detail.turns, detail.traps, detail.key) =
+    let mut question = Question::default();
+    (question.turns, question.traps, question.key) =
         (matches!(depth, Depth::Turns), query.traps, query.key);
-    (detail.distance, detail.move_limit) = (query.distance, query.limit.move_limit);
+    (question.distance, question.move_limit) = (query.distance, query.limit.move_limit);
     let (database, out) = (query.game.source.open()?, view::output(!query.json && !query.csv));
-    let sheet = query.csv.then(|| Sheet::new(detail));
-    let mut answerer =
-        Answerer { query, detail, database, out, sheet, status, answered: false, has_grade: false };
+    let sheet = query.csv.then(|| Sheet::new(question));
+    let mut answerer = Answerer {
+        query,
+        question,
+        database,
+        out,
+        sheet,
+        status,
+        answered: false,
+        has_grade: false,
+    };
 
     for (argument, text) in &texts {
         let listed = Listed::in_text(text, query.game.variant);
@@ -154,7 +162,7 @@ pub fn run(query: &Query, depth: Depth, status: &mut Status) -> Result<(), Failu
 
 struct Answerer<'a> {
     query: &'a Query,
-    detail: Detail,
+    question: Question,
     database: Database,
     out: Output,
     sheet: Option<Sheet>,
@@ -197,7 +205,7 @@ impl Answerer<'_> {
 
     fn answer(&mut self, listed: &Listed, place: &str) -> io::Result<()> {
         let reply = match &listed.position {
-            Ok(position) => Analysis::of(&self.database, *position, self.detail)
+            Ok(position) => Analysis::of(&self.database, *position, self.question)
                 .map_err(|error| error.to_string()),
             Err(cause) => Err(cause.clone()),
         };
@@ -233,27 +241,27 @@ impl Answerer<'_> {
     }
 
     fn picture(&self, position: Position) -> Result<String, Failure> {
-        Ok(match (self.query.no_answer, self.query.distance) {
-            (true, _) => picture::svg_without_answer(&position),
-            (false, true) => {
-                picture::svg(&position, &self.database.evaluate_turns_with_distance(&position)?)
-            }
-            (false, false) => picture::svg(&position, &self.database.evaluate_turns(&position)?),
-        })
+        if self.query.no_answer {
+            return Ok(picture::svg_without_answer(&position));
+        }
+        let mut question = self.question;
+        question.turns = true;
+        let ranking = Analysis::of(&self.database, position, question)?.ranking;
+        Ok(picture::svg(&position, &ranking.expect("the turns were asked for")))
     }
 
     fn write_text(&mut self, analysis: &Analysis) -> io::Result<()> {
-        let Analysis { position, value, ranking, detail, .. } = analysis;
+        let Analysis { position, value, ranking, question, .. } = analysis;
         if self.answered && (ranking.is_some() || !self.query.no_board) {
             writeln!(self.out)?;
         }
         if !self.query.no_board {
             view::board::write(&mut self.out, position, None)?;
         }
-        view::write_value(&mut self.out, position, *value)?;
+        view::write_value_and_limit(&mut self.out, position, *value, *question)?;
         let turns = ranking.iter().flat_map(|ranking| ranking.turns());
         self.has_grade |= turns.map(|ranked| ranked.value).chain([*value]).any(has_grade);
-        if detail.key {
+        if question.key {
             writeln!(self.out, "Key: {}", key_text(position))?;
         }
         if analysis.lacks_distance() {
@@ -263,7 +271,6 @@ impl Answerer<'_> {
                 add_distances(position.variant())
             )?;
         }
-        view::write_limit(&mut self.out, position, *value, *detail)?;
         view::turns::write(&mut self.out, analysis)
     }
 }

@@ -18,7 +18,7 @@ use malom_study::{
 };
 
 use crate::{
-    args::DbFlag,
+    args::{DbFlag, GameLimits},
     files,
     games::{FileGame, each_game},
     status::{Failure, Status},
@@ -62,6 +62,9 @@ pub struct ReviewArgs {
     #[arg(long)]
     variant: Option<Variant>,
 
+    #[command(flatten)]
+    limits: GameLimits,
+
     /// Print one JSON object for each turn
     #[arg(long)]
     json: bool,
@@ -83,6 +86,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
     };
     let (database, mut settings) = (arguments.source.open()?, Settings::default());
     (settings.variant, settings.position) = (arguments.variant, arguments.position.as_deref());
+    settings.limits = arguments.limits.limits()?;
     let is_text = !arguments.json && !arguments.pgn;
     let (mut out, mut players, mut games, mut shows_grade) =
         (view::output(is_text), Players::default(), 0, false);
@@ -137,7 +141,7 @@ fn write_heading(out: &mut Output, game: &FileGame, review: &Review) -> io::Resu
 }
 
 fn write_turns(out: &mut Output, database: &Database, review: &Review) -> Result<(), Failure> {
-    view::write_value(out, &review.start, database.evaluate(&review.start)?)?;
+    view::write_value(out, &review.start, review.start_value)?;
     let (turns, missing) =
         (&review.main.turns, |turn: &ReviewedTurn| turn.judgement.value.missing());
     for stretch in turns.chunk_by(|one, next| missing(one).is_some() == missing(next).is_some()) {

@@ -1,15 +1,17 @@
-//! Simulations a second with each part of the cache, as a ratio to none. docs/engine.md has the
-//! results.
+//! Simulations a second with the cache, as a ratio to none. docs/matches.md has the results.
 //!
 //! Arguments such as `simulations=20000`, `rollout=0`, `kib=256` and `rounds=5` replace the
-//! defaults, and ones such as `turns+priors` the list of caches. `MALOM_DB` may name a folder.
+//! defaults. `MALOM_DB` may name a folder.
 
 use std::{env, error::Error};
 
 use cpu_time::ThreadTime;
 use fastrand::Rng;
-use malom_db::{Database, Position, Variant, search::Prober};
-use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, MctsStatistics, Player};
+use malom_db::{
+    Database, Game, Limits, Position, Variant,
+    search::{Prober, Rules},
+};
+use malom_engine::{Budget, Mcts, MctsSettings, MctsStatistics};
 use malom_testkit::{random_position, sector};
 
 /// A name, the sector of the starts, the number of games, and the most plies of each.
@@ -19,18 +21,6 @@ const PHASES: [(&str, &str, usize, usize); 5] = [
     ("moving, 4v4", "std_4_4_0_0", 6, 8),
     ("flying, 5v3", "std_5_3_0_0", 6, 8),
     ("whole games", "std_1_1_8_8", 2, 120),
-];
-const CACHES: [&str; 10] = [
-    "turns",
-    "priors",
-    "probes",
-    "transitions",
-    "turns+priors",
-    "priors+probes+transitions",
-    "turns+probes+transitions",
-    "turns+priors+transitions",
-    "turns+priors+probes",
-    "all",
 ];
 const FEWEST_PLIES: usize = 8;
 const SEED: u64 = 1;
@@ -42,11 +32,10 @@ fn roots(
     plies: usize,
     prober: &Prober,
 ) -> Result<Vec<Game>, Box<dyn Error>> {
-    let rules = Match::new([Player::Mcts; 2], sector(from)).rules;
     let (mut player, mut rng) = (Mcts::new(prober, &MctsSettings::default())?, Rng::with_seed(1));
     let mut roots = Vec::new();
     while games > 0 {
-        let mut game = Game::new(random_position(sector(from), &mut rng), &rules);
+        let mut game = Game::new(random_position(sector(from), &mut rng), Limits::USUAL);
         let mut line = Vec::new();
         while line.len() < plies {
             let decision = player.search(&game, SEED)?;
@@ -71,7 +60,7 @@ fn measure(
 ) -> Result<Vec<(f64, MctsStatistics)>, Box<dyn Error>> {
     let mut best = vec![vec![f64::MAX; roots.len()]; settings.len()];
     let mut work = vec![MctsStatistics::default(); settings.len()];
-    let elsewhere = Game::new(Position::start(Variant::Lasker), roots[0].rules());
+    let elsewhere = Game::new(Position::start(Variant::Lasker), Limits::USUAL);
     for _ in 0..rounds {
         for (row, settings) in settings.iter().enumerate() {
             // A new searcher, since a cache that has seen these very searches would flatter itself.
@@ -99,38 +88,35 @@ fn measure(
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut base, mut rounds, mut caches) = (MctsSettings::default(), 15, Vec::new());
+    let (mut base, mut rounds) = (MctsSettings::default(), 15);
     for argument in env::args().skip(1).filter(|argument| argument != "--bench") {
         match argument.split_once('=') {
             Some(("simulations", count)) => base.budget = Budget::Simulations(count.parse()?),
             Some(("rollout", plies)) => base.rollout_plies = plies.parse()?,
             Some(("kib", size)) => base.cache_kib = size.parse()?,
             Some(("rounds", count)) => rounds = count.parse()?,
-            _ => caches.push(argument.parse()?),
+            _ => return Err(format!("{argument} is no setting").into()),
         }
     }
-    if caches.is_empty() {
-        caches = CACHES.iter().map(|parts| parts.parse()).collect::<Result<_, _>>()?;
-    }
-    caches.insert(0, CacheParts::OFF);
-    let with_cache = |parts: &CacheParts| {
+    let settings = [false, true].map(|cache| {
         let mut settings = base.clone();
-        settings.cache = *parts;
+        settings.cache = cache;
         settings
-    };
-    let settings: Vec<_> = caches.iter().map(with_cache).collect();
+    });
 
     let database = env::var_os("MALOM_DB").map_or(Ok(Database::embedded()), Database::open)?;
-    let prober = Prober::new(&database, &Match::new([Player::Mcts; 2], sector(PHASES[0].1)).rules);
+    let mut rules = Rules::default();
+    rules.set_limits(Limits::USUAL);
+    let prober = Prober::new(&database, &rules);
     // Larger sectors would answer the roots, and leave nothing to time.
     let prober = prober.with_stone_limit(7);
     prober.preload()?;
     for (phase, from, games, plies) in PHASES {
         println!("\n{phase:<28}simulations/s  ratio  hits");
         let rows = measure(&roots(from, games, plies, &prober)?, &prober, &settings, rounds)?;
-        for (parts, (rate, work)) in caches.iter().zip(&rows) {
+        for (cache, (rate, work)) in ["off", "all"].iter().zip(&rows) {
             let hits = 100 * work.cache_hits / (work.cache_hits + work.cache_misses).max(1);
-            println!("{parts:<28}{rate:>13.0}{:>7.2}{hits:>5}%", rate / rows[0].0);
+            println!("{cache:<28}{rate:>13.0}{:>7.2}{hits:>5}%", rate / rows[0].0);
         }
     }
     Ok(())

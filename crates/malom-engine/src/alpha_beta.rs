@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use malom_db::{Outcome, Position, Turn, search::Rules};
+use malom_db::{Limits, Outcome, Position, Turn};
 
 use crate::{
     Probe,
@@ -16,7 +16,7 @@ use crate::{
 /// The searcher. It knows the move limit, but not repetitions.
 pub struct AlphaBeta<P> {
     probe: P,
-    rules: Rules,
+    limits: Limits,
     table: Transpositions,
     /// The turns of all nodes on the current line, one list after another.
     turns: Vec<Turn>,
@@ -49,11 +49,11 @@ struct Window {
 }
 
 impl<P: Probe> AlphaBeta<P> {
-    /// A searcher that asks `probe` first. Of `rules`, it reads the move limit.
-    pub fn new(probe: P, rules: &Rules) -> AlphaBeta<P> {
+    /// A searcher that asks `probe` first. Of `limits`, it reads those on plies.
+    pub fn new(probe: P, limits: Limits) -> AlphaBeta<P> {
         AlphaBeta {
             probe,
-            rules: rules.clone(),
+            limits,
             table: Transpositions::new(),
             turns: Vec::new(),
             nodes: 0,
@@ -105,7 +105,7 @@ impl<P: Probe> AlphaBeta<P> {
     /// Out of the database's range, `PROBING` is false and the node has no code for it.
     fn visit<const PROBING: bool>(&mut self, position: &Position, window: Window) -> i32 {
         self.nodes += 1;
-        if self.rules.plies_left(position) == Some(0) {
+        if self.limits.plies_left(position) == Some(0) {
             return 0;
         }
         match position.outcome() {

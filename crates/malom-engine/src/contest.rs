@@ -4,16 +4,19 @@ use std::{str::FromStr, time::Duration};
 
 use fastrand::Rng;
 use malom_db::{
-    Database, Outcome, Position, Sector,
-    search::{Draws, Prober, Rules},
+    Database, Game, Limits, Outcome, Position, Sector,
+    search::{Draws, Prober, RootTurns, Rules},
 };
 
 use crate::{
-    Game, MatchError, MctsSettings, MctsStatistics, Player, Score,
+    MatchError, MctsSettings, MctsStatistics, Player, Score,
+    contestant::{Contestant, Effort},
     player::NAMES,
     score::Results,
-    seat::{Effort, Seat},
 };
+
+/// Two good players would shuffle for ever.
+const MOST_QUIET_PLIES: usize = 10_000;
 
 /// One player's results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +28,7 @@ pub struct Tally {
     pub draws: u32,
     /// Games lost.
     pub losses: u32,
-    /// Turns that certainly worsened the outcome that the database gives under the match's rules.
+    /// Turns that worsened the outcome that the database gives under the match's limits.
     pub blunders: u64,
     /// The work of its tree search, if it has one.
     pub mcts: Option<MctsStatistics>,
@@ -62,15 +65,14 @@ pub struct Match {
     pub draws: [Draws; 2],
     /// Each player's settings, if it is a tree search.
     pub mcts: [MctsSettings; 2],
-    /// By default the variant's, with draws after 100 plies and at a third repetition.
-    pub rules: Rules,
+    /// The default is [`Limits::USUAL`]. Without a move limit, a game is given up as a draw after
+    /// 10,000 plies with no placement or removal.
+    pub limits: Limits,
 }
 
 impl Match {
     /// A match with the default settings.
     pub fn new(players: [Player; 2], from: Sector) -> Match {
-        let mut rules = Rules::of(from.variant());
-        (rules.n_move_rule, rules.threefold_repetition_rule) = (100, true);
         Match {
             players,
             from,
@@ -80,7 +82,7 @@ impl Match {
             time: [None; 2],
             draws: Default::default(),
             mcts: Default::default(),
-            rules,
+            limits: Limits::USUAL,
         }
     }
 
@@ -88,27 +90,26 @@ impl Match {
     ///
     /// # Errors
     ///
-    /// If a file or a setting is bad, the rules have no move limit, or the perfect player lacks a sector.
+    /// If a file or a setting is bad, or the perfect player lacks a sector.
     pub fn play(&self, database: &Database) -> Result<Standings, MatchError> {
         if self.games == 0 {
             return Err(MatchError::NoGames);
         }
-        if self.rules.n_move_rule == 0 {
-            return Err(MatchError::NoMoveLimit);
-        }
-        let prober = Prober::new(database, &self.rules);
-        let seat = |it: usize| {
-            Seat::new(
-                self.players[it],
-                &self.rules,
-                Effort { depth: self.depth[it], time: self.time[it] },
-                &self.mcts[it],
+        let mut rules = Rules::of(self.from.variant());
+        rules.set_limits(self.limits);
+        let prober = Prober::new(database, &rules);
+        let enter = |side: usize| {
+            Contestant::new(
+                self.players[side],
+                self.limits,
+                Effort { depth: self.depth[side], time: self.time[side] },
+                &self.mcts[side],
                 &prober,
             )
         };
         let mut arena = Arena {
             settings: self,
-            seats: [seat(0)?, seat(1)?],
+            contestants: [enter(0)?, enter(1)?],
             prober,
             database,
             rng: Rng::with_seed(!self.seed),
@@ -125,8 +126,10 @@ impl Match {
         {
             arena.play_game(start, opener)?;
         }
-        let tallies = [0, 1]
-            .map(|seat| Tally { mcts: arena.seats[seat].statistics(), ..arena.tallies[seat] });
+        let tallies = [0, 1].map(|side| Tally {
+            mcts: arena.contestants[side].statistics(),
+            ..arena.tallies[side]
+        });
         Ok(Standings { tallies, score: arena.results.score() })
     }
 }
@@ -144,7 +147,7 @@ struct Arena<'a> {
     settings: &'a Match,
     database: &'a Database,
     prober: Prober,
-    seats: [Seat; 2],
+    contestants: [Contestant; 2],
     rng: Rng,
     tallies: [Tally; 2],
     results: Results,
@@ -152,42 +155,58 @@ struct Arena<'a> {
 
 impl Arena<'_> {
     fn play_game(&mut self, start: Position, opener: usize) -> Result<(), MatchError> {
-        let mut game = Game::new(start, &self.settings.rules);
-        let mut seat = opener;
+        let mut game = Game::new(start, self.settings.limits);
+        let mut side = opener;
         // With one seed for a whole game, a tree search finds its last rollouts in the cache.
         let seeds = [0; 2].map(|_| self.rng.u64(..));
+        let mut root = self.root(&game, side)?;
         let outcome = loop {
-            if let Some(outcome) = game.outcome_for(start.side_to_move()) {
-                break outcome;
+            if let Some(ending) = game.ending() {
+                break ending.outcome_for(start.side_to_move());
+            } else if game.limits().plies.is_none() && game.recorded().count() >= MOST_QUIET_PLIES {
+                break Outcome::Draw;
             }
-            let draws = self.seats[seat].draws(self.settings.draws[seat]);
-            let root = self.prober.root_turns(game.position(), game.recorded(), draws);
-            let turn = self.seats[seat].choose(&game, root.as_ref(), &mut self.rng, seeds[seat])?;
-            // An engine plays on past a damaged file, but a measurement must not.
-            if let Some(error) = self.prober.damage().pop() {
-                return Err(MatchError::Database(error));
-            }
-            let turn = turn.ok_or_else(|| self.lack(game.position()))?;
-            self.tallies[seat].blunders +=
-                u64::from(root.is_some_and(|root| root.is_blunder(turn)));
+            let (mover, contestant) = (game.position().side_to_move(), &mut self.contestants[side]);
+            let turn = contestant.choose(&game, root.as_ref(), &mut self.rng, seeds[side])?;
+            let turn = turn.ok_or_else(|| self.what_is_missing(&game.position()))?;
             game.play(turn).expect("every player chooses a legal turn");
-            seat = 1 - seat;
+
+            let next = self.root(&game, 1 - side)?;
+            let for_opponent =
+                next.as_ref().map(RootTurns::wdl).or_else(|| self.prober.probe(&game.position()));
+            let kept = match game.ending() {
+                Some(ending) => Some(ending.outcome_for(mover)),
+                None => for_opponent.map(|wdl| -wdl.outcome()),
+            };
+            if let (Some(root), Some(kept)) = (root, kept) {
+                let is_blunder = kept < root.wdl().outcome() && !root.turns().contains(&turn);
+                self.tallies[side].blunders += u64::from(is_blunder);
+            }
+            (root, side) = (next, 1 - side);
         };
         self.results.add(if opener == 0 { outcome } else { -outcome });
-        for (seat, outcome) in [(opener, outcome), (1 - opener, -outcome)] {
-            let Tally { wins, draws, losses, .. } = &mut self.tallies[seat];
-            *match outcome {
-                Outcome::Win => wins,
-                Outcome::Draw => draws,
-                Outcome::Loss => losses,
-            } += 1;
+        for (side, outcome) in [(opener, outcome), (1 - opener, -outcome)] {
+            let tally = &mut self.tallies[side];
+            match outcome {
+                Outcome::Win => tally.wins += 1,
+                Outcome::Draw => tally.draws += 1,
+                Outcome::Loss => tally.losses += 1,
+            }
         }
         Ok(())
     }
 
+    fn root(&self, game: &Game, side: usize) -> Result<Option<RootTurns>, MatchError> {
+        let draws = self.contestants[side].draws(self.settings.draws[side]);
+        let root =
+            self.prober.root_turns(&game.position(), &Vec::from_iter(game.recorded()), draws);
+        // An engine plays on past a damaged file, but a measurement must not.
+        self.prober.damage().pop().map_or(Ok(root), |error| Err(MatchError::Database(error)))
+    }
+
     /// Why the perfect player cannot play: the missing sectors among all that may follow.
-    fn lack(&self, position: &Position) -> MatchError {
-        let needed = self.database.uncovered_from(position.sector());
+    fn what_is_missing(&self, position: &Position) -> MatchError {
+        let needed = self.database.missing_from(position.sector());
         if needed.is_empty() {
             MatchError::NoRanking(*position)
         } else {

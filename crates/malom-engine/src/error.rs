@@ -14,8 +14,6 @@ pub enum MatchError {
     UnknownPlayer(String),
     /// There are no games, and so no score.
     NoGames,
-    /// The rules have no move limit, so a game might never end.
-    NoMoveLimit,
     /// The perfect player needs these sectors.
     NotCovered(Vec<Sector>),
     /// The perfect player has no ranking of this position under the match's rules.
@@ -37,7 +35,6 @@ impl fmt::Display for MatchError {
                 )
             }
             MatchError::NoGames => write!(f, "games: a match needs at least one"),
-            MatchError::NoMoveLimit => write!(f, "move limit: without one, a game might never end"),
             MatchError::NotCovered(sectors) => {
                 let files: Vec<String> =
                     sectors.iter().take(8).map(|sector| sector.file_name()).collect();

@@ -5,7 +5,7 @@
 //! use malom_engine::AlphaBeta;
 //!
 //! let rules = Rules::default();
-//! let mut engine = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), &rules);
+//! let mut engine = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), rules.limits());
 //! let found = engine.search(&"f6,g7,b2/b4,f2,d2 w".parse()?, 1);
 //! assert_eq!(found.turn, Some("f6-a7".parse()?));
 //! # Ok::<(), malom_db::Error>(())
@@ -13,24 +13,20 @@
 
 mod alpha_beta;
 mod contest;
+mod contestant;
 mod error;
 mod evaluation;
-mod game;
 mod mcts;
 mod player;
 mod probe;
 mod score;
-mod seat;
 mod table;
 
 pub use crate::{
     alpha_beta::{AlphaBeta, Found},
     contest::{Match, Standings, Tally},
     error::MatchError,
-    game::Game,
-    mcts::{
-        Budget, CacheParts, Candidate, Decision, Mcts, MctsError, MctsSettings, MctsStatistics,
-    },
+    mcts::{Budget, Candidate, Decision, Mcts, MctsError, MctsSettings, MctsStatistics},
     player::Player,
     probe::{NoProbe, Probe},
     score::Score,

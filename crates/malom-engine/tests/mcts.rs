@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use malom_db::{
-    Color, Database, Outcome, Position, Sector, Setup, Variant,
+    Database, Game, Outcome, Position, Sector, Setup, Variant,
     search::{Prober, Rules, Wdl},
 };
-use malom_engine::{Budget, CacheParts, Game, Match, Mcts, MctsSettings, Player, Standings};
+use malom_engine::{Budget, Match, Mcts, MctsSettings, Player, Standings};
 use malom_testkit::{position, random_position, reference, sector};
 
 fn rules() -> Rules {
-    Match::new([Player::Mcts; 2], Sector::STANDARD_3V3).rules
+    let mut rules = Rules::default();
+    rules.set_limits(malom_db::Limits::USUAL);
+    rules
 }
 
 fn settings(simulations: u32, threads: usize) -> MctsSettings {
@@ -32,7 +34,7 @@ fn play(
     limit: u32,
 ) -> Standings {
     let mut contest = Match::new([Player::MctsWithDatabase, Player::Mcts], sector(from));
-    (contest.games, contest.rules.n_move_rule) = (games, limit);
+    (contest.games, contest.limits.plies) = (games, Some(limit));
     contest.mcts = simulations.map(|count| settings(count, 1));
     contest.play(database).unwrap()
 }
@@ -79,7 +81,8 @@ fn a_win_that_lies_beyond_the_sectors_is_not_traded_for_a_known_draw() {
     for from in ["std_2_3_6_6", "std_3_3_6_5", "std_3_3_6_6"].repeat(3000) {
         let root = random_position(sector(from), &mut rng);
         if prober.probe(&root) == Some(Wdl::Win) && prober.rank(&root).is_none() {
-            let candidates = searcher.search(&Game::new(root, &rules()), 0).unwrap().candidates;
+            let candidates =
+                searcher.search(&Game::new(root, rules().limits()), 0).unwrap().candidates;
             assert_eq!(candidates[0].at_most, Outcome::Win, "{root}");
             tempted += u32::from(candidates.iter().any(|turn| turn.at_least == Outcome::Draw));
         }
@@ -94,7 +97,8 @@ fn what_it_proves_alone_is_what_the_database_says() {
     for (seed, threads) in (0..300).zip([1, 3].into_iter().cycle()) {
         let setup = random_position(Sector::STANDARD_3V3, &mut rng).setup();
         let root = Position::new(Setup { clock: rng.u16(93..100), ..setup }).unwrap();
-        let decision = alone(1500, threads).search(&Game::new(root, &rules()), seed).unwrap();
+        let decision =
+            alone(1500, threads).search(&Game::new(root, rules().limits()), seed).unwrap();
         let ranking = prober.rank(&root).unwrap();
         assert_eq!(decision.candidates.len(), ranking.len());
         for found in &decision.candidates {
@@ -120,7 +124,7 @@ fn a_covered_root_plays_the_best_ranked_turn_without_a_simulation() {
     let prober = Prober::new(&Database::embedded(), &rules());
     let mut searcher = Mcts::new(&prober, &settings(1000, 1)).unwrap();
     let decision =
-        searcher.search(&Game::new(position("f6,g7,b2/b4,f2,d2 w"), &rules()), 0).unwrap();
+        searcher.search(&Game::new(position("f6,g7,b2/b4,f2,d2 w"), rules().limits()), 0).unwrap();
     assert_eq!((decision.turn, decision.proven), ("f6-a7".parse().ok(), Some(Outcome::Win)));
     assert_eq!((decision.candidates[0].plies, searcher.statistics().simulations), (Some(7), 0));
 }
@@ -131,9 +135,9 @@ fn a_proven_win_gets_nearer_with_every_turn_whatever_the_defence() {
     let mut followed = 0;
     for (from, threads) in [("std_3_4_0_0", 1), ("std_7_3_0_0", 2), ("std_9_4_0_0", 1)].repeat(60) {
         let mut searcher = Mcts::new(&prober, &settings(1500, threads)).unwrap();
-        let mut game = Game::new(random_position(sector(from), &mut rng), &rules());
+        let mut game = Game::new(random_position(sector(from), &mut rng), rules().limits());
         let mut left = None;
-        while game.outcome_for(Color::White).is_none() {
+        while game.ending().is_none() {
             let before = searcher.statistics().simulations;
             let decision = searcher.search(&game, rng.u64(..)).unwrap();
             if left.is_none() && decision.proven != Some(Outcome::Win) {
@@ -143,13 +147,16 @@ fn a_proven_win_gets_nearer_with_every_turn_whatever_the_defence() {
             assert_eq!(decision.proven, Some(Outcome::Win), "{}", game.position());
             if let Some(left) = left.replace(plies) {
                 assert!(plies + 2 <= left && searcher.statistics().simulations == before);
-                followed += u32::from(prober.probe(game.position()).is_none());
+                followed += u32::from(prober.probe(&game.position()).is_none());
             }
             let winner = game.position().side_to_move();
             game.play(decision.turn.unwrap()).unwrap();
             match rng.choice(game.position().turns().collect::<Vec<_>>()) {
                 Some(reply) => game.play(reply).unwrap(),
-                None => assert_eq!(game.outcome_for(winner), Some(Outcome::Win)),
+                None => assert_eq!(
+                    game.ending().map(|ending| ending.outcome_for(winner)),
+                    Some(Outcome::Win)
+                ),
             }
         }
     }
@@ -159,7 +166,7 @@ fn a_proven_win_gets_nearer_with_every_turn_whatever_the_defence() {
 #[test]
 fn the_draw_rules_are_part_of_the_search() {
     let search = |start: &str, turns: &str| {
-        let mut game = Game::new(position(start), &rules());
+        let mut game = Game::new(position(start), rules().limits());
         turns.split_whitespace().for_each(|turn| game.play(turn.parse().unwrap()).unwrap());
         let decision = alone(500, 1).search(&game, 0).unwrap();
         (decision.turn.map(|turn| turn.to_string()).unwrap_or_default(), decision.proven)
@@ -180,7 +187,7 @@ fn the_draw_rules_are_part_of_the_search() {
 
 #[test]
 fn a_seed_repeats_a_search_on_any_number_of_threads() {
-    let game = Game::new(Position::start(Variant::Standard), &rules());
+    let game = Game::new(Position::start(Variant::Standard), rules().limits());
     let mut seen = Vec::new();
     for (threads, seed) in [(1, 1), (1, 2), (2, 1), (7, 1)] {
         let mut searcher = alone(1000, threads);
@@ -199,7 +206,7 @@ fn the_least_time_still_gives_a_turn() {
     let mut hurried = settings(1, 2);
     hurried.budget = Budget::Time(Duration::from_micros(1));
     let mut searcher = Mcts::new(&Prober::default(), &hurried).unwrap();
-    let game = Game::new(Position::start(Variant::Lasker), &Rules::of(Variant::Lasker));
+    let game = Game::new(Position::start(Variant::Lasker), malom_db::Limits::NONE);
     assert!(searcher.search(&game, 0).unwrap().turn.is_some());
     assert!(searcher.statistics().simulations > 0);
 }
@@ -226,15 +233,5 @@ fn a_bad_setting_is_refused_by_name() {
         ("time:", refusal(|bad| bad.budget = Budget::Time(Duration::MAX))),
     ] {
         assert!(message.starts_with(field), "{message}");
-    }
-}
-
-#[test]
-fn the_parts_of_the_cache_are_written_as_they_are_read() {
-    for text in ["off", "all", "probes", "turns+priors+transitions"] {
-        assert_eq!(text.to_uppercase().parse::<CacheParts>().unwrap().to_string(), text);
-    }
-    for text in ["", "turns+", "all+turns", "moves"] {
-        assert!(text.parse::<CacheParts>().unwrap_err().to_string().starts_with("cache: "));
     }
 }

@@ -3,10 +3,10 @@
 use std::alloc::System;
 
 use malom_db::{
-    Database,
+    Database, Game,
     search::{Prober, Rules},
 };
-use malom_engine::{Budget, CacheParts, Game, Mcts, MctsSettings, MctsStatistics};
+use malom_engine::{Budget, Mcts, MctsSettings, MctsStatistics};
 use malom_testkit::position;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 
@@ -30,14 +30,14 @@ fn simulations_allocate_nothing_and_ten_times_as_many_stay_within_the_bound() {
     let usual = MctsSettings::default();
     let Budget::Simulations(simulations) = usual.budget else { panic!("the default is a count") };
     let mut cramped = usual.clone();
-    (cramped.tree_kib, cramped.cache_kib, cramped.cache) = (32, 16, CacheParts::ALL);
+    (cramped.tree_kib, cramped.cache_kib, cramped.cache) = (32, 16, true);
     let mut parallel = cramped.clone();
     (parallel.threads, parallel.check_cache) = (3, true);
     let mut uncached = cramped.clone();
-    uncached.cache = CacheParts::OFF;
+    uncached.cache = false;
 
     for root in ["+9/+9 w", "a7,d7,g4,b2,c4,e3/a4,b6,d6,f2,d1,e5 b", "a7,d6,g4/a4,b6,d2,f2 w"] {
-        let game = Game::new(position(root), &rules);
+        let game = Game::new(position(root), rules.limits());
         // The first probe builds the index, and the first thread sets up the runtime.
         cost(&prober, &game, &parallel);
         for settings in [&usual, &cramped, &parallel, &uncached] {
@@ -57,7 +57,7 @@ fn simulations_allocate_nothing_and_ten_times_as_many_stay_within_the_bound() {
             );
             if settings.tree_kib == 32 {
                 assert!(work.tree_bytes > 31 * 1024 * settings.threads as u64, "{work:?}");
-                assert_eq!(work.cache_evictions > 0, settings.cache != CacheParts::OFF);
+                assert_eq!(work.cache_evictions > 0, settings.cache);
             }
         }
     }

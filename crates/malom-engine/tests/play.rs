@@ -2,24 +2,30 @@
 
 use fastrand::Rng;
 use malom_db::{
-    Color, Database, Outcome, Position, Sector, Variant, raw,
+    Color, Database, Game, Outcome, Position, Sector, Variant, raw,
     search::{Prober, Rules},
 };
-use malom_engine::{AlphaBeta, Budget, Game, Match, MatchError, NoProbe, Player, Probe};
+use malom_engine::{AlphaBeta, Budget, Match, MatchError, NoProbe, Player, Probe};
 use malom_testkit::{Folder, all_boards, position, random_position, reference, sector};
 
 fn match_rules() -> Rules {
-    Match::new([Player::Perfect; 2], Sector::STANDARD_3V3).rules
+    let mut rules = Rules::default();
+    rules.set_limits(malom_db::Limits::USUAL);
+    rules
 }
 
 /// White's result, and the length of the game.
 fn self_play(prober: &Prober, start: Position) -> (Outcome, u32) {
-    let mut game = Game::new(start, &match_rules());
+    let mut game = Game::new(start, match_rules().limits());
     for plies in 0.. {
-        match game.outcome_for(Color::White) {
+        match game.ending().map(|ending| ending.outcome_for(Color::White)) {
             Some(outcome) => return (outcome, plies),
             None => game
-                .play(prober.rank_after(game.position(), game.recorded()).unwrap()[0].turn)
+                .play(
+                    prober.rank_after(&game.position(), &Vec::from_iter(game.recorded())).unwrap()
+                        [0]
+                    .turn,
+                )
                 .unwrap(),
         }
     }
@@ -49,7 +55,8 @@ fn perfect_play_ends_every_3v3_position_as_predicted() {
 
 /// How many of 300 positions the searcher makes worse.
 fn blunders(database: &Database, from: Sector, probe: impl Probe, depth: u8) -> usize {
-    let (mut searcher, mut rng) = (AlphaBeta::new(probe, &Rules::default()), Rng::with_seed(1));
+    let (mut searcher, mut rng) =
+        (AlphaBeta::new(probe, malom_db::Limits::NONE), Rng::with_seed(1));
     let outcome = |board: &Position| database.probe(board).unwrap().known().unwrap().outcome();
     let worsens = |root: &Position| {
         let turn = searcher.search(root, depth).turn;
@@ -84,17 +91,19 @@ fn the_same_holds_in_3v4_and_4v3() {
 #[test]
 fn a_removal_into_the_database_is_scored_exactly() {
     let (rules, root) = (Rules::default(), position("a7,d7,g4/a4,b6,d6,f2 w"));
-    let mut searcher = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), &rules);
+    let mut searcher = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), rules.limits());
     // Every removal loses here, which a count of stones cannot see.
     assert!(searcher.search(&root, 1).turn.unwrap().removal().is_none());
-    assert!(AlphaBeta::new(NoProbe, &rules).search(&root, 1).turn.unwrap().removal().is_some());
+    assert!(
+        AlphaBeta::new(NoProbe, rules.limits()).search(&root, 1).turn.unwrap().removal().is_some()
+    );
 }
 
 #[test]
 fn searches_that_never_hit_are_the_same_searches() {
     let (rules, mut rng) = (match_rules(), Rng::with_seed(2));
-    let mut probing = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), &rules);
-    let mut plain = AlphaBeta::new(NoProbe, &rules);
+    let mut probing = AlphaBeta::new(Prober::new(&Database::embedded(), &rules), rules.limits());
+    let mut plain = AlphaBeta::new(NoProbe, rules.limits());
     for name in ["std_0_0_9_9", "std_5_5_4_4", "std_7_7_0_0", "std_8_6_0_0"].repeat(10) {
         let root = random_position(sector(name), &mut rng);
         assert_eq!(probing.search(&root, 4), plain.search(&root, 4));
@@ -104,7 +113,7 @@ fn searches_that_never_hit_are_the_same_searches() {
 #[test]
 fn the_search_alone_finds_short_wins_at_their_distance() {
     let (database, mut rng) = (Database::embedded(), Rng::with_seed(3));
-    let mut searcher = AlphaBeta::new(NoProbe, &Rules::default());
+    let mut searcher = AlphaBeta::new(NoProbe, malom_db::Limits::NONE);
     for _ in 0..200 {
         let root = random_position(Sector::STANDARD_3V3, &mut rng);
         let (value, score) =
@@ -114,24 +123,6 @@ fn the_search_alone_finds_short_wins_at_their_distance() {
             None => assert!(score.abs() < 1000),
         }
     }
-}
-
-#[test]
-fn the_referee_applies_the_draw_rules_as_tgf_does() {
-    let result = |start: &str, turns: &str| {
-        let mut game = Game::new(position(start), &match_rules());
-        turns.split(' ').for_each(|turn| game.play(turn.parse().unwrap()).unwrap());
-        game.outcome_for(Color::White)
-    };
-    assert_eq!(result("a7,d7,g4/a4,b6,d6 w 98", "g4-g1"), None);
-    assert_eq!(result("a7,d7,g4/a4,b6,d6 w 99", "g4-g1"), Some(Outcome::Draw));
-    assert_eq!(result("a7,d7,g4/a4,b6,d6 w 99", "g4-g7xa4"), Some(Outcome::Win));
-    assert_eq!(result("a1,b4,d6,f4/a4,a7,d7,g7 w 98", "f4-g4"), Some(Outcome::Win));
-    assert_eq!(result("a1,b4,d6,f4/a4,a7,d7,g7 w 99", "f4-g4"), Some(Outcome::Draw));
-    // The start is not recorded, so the position after the first move is the first to recur twice.
-    let twice = "g4-g1 a4-a1 g1-g4 a1-a4 g4-g1 a4-a1 g1-g4 a1-a4";
-    assert_eq!(result("a7,d7,g4/a4,b6,d6 w", twice), None);
-    assert_eq!(result("a7,d7,g4/a4,b6,d6 w", &format!("{twice} g4-g1")), Some(Outcome::Draw));
 }
 
 #[test]
@@ -168,7 +159,7 @@ fn every_game_can_be_played_from_the_start() {
 #[test]
 fn tree_searches_play_different_games_from_one_start() {
     let mut settings = Match::new([Player::Mcts; 2], sector("std_0_0_9_9"));
-    (settings.games, settings.rules.n_move_rule) = (40, 10);
+    (settings.games, settings.limits.plies) = (40, Some(10));
     settings.mcts.iter_mut().for_each(|mcts| mcts.budget = Budget::Simulations(20));
     let [first, _] = settings.play(&Database::embedded()).unwrap().tallies;
     // Two games, played again and again, could not end in three ways.
@@ -186,8 +177,14 @@ fn a_match_that_cannot_be_played_says_why() {
     let damaged = settings.play(&Database::open(folder.path()).unwrap());
     assert!(matches!(damaged, Err(MatchError::Database(_))), "{damaged:?}");
 
-    settings.rules.n_move_rule = 0;
-    assert!(matches!(settings.play(&Database::embedded()), Err(MatchError::NoMoveLimit)));
     settings.games = 0;
     assert!(matches!(settings.play(&Database::embedded()), Err(MatchError::NoGames)));
+}
+
+#[test]
+fn a_match_with_no_limits_still_ends() {
+    let mut settings = Match::new([Player::Perfect; 2], sector("std_3_3_0_0"));
+    (settings.games, settings.limits) = (20, malom_db::Limits::NONE);
+    let [first, _] = settings.play(&Database::embedded()).unwrap().tallies;
+    assert_eq!((first.wins + first.draws + first.losses, first.blunders), (20, 0));
 }

@@ -54,7 +54,7 @@ fn report(name: &str, mut times: Vec<f64>, unit: f64) -> f64 {
 
 fn main() {
     let folder = env::var_os("MALOM_TABLES").expect("MALOM_TABLES must name a solved folder");
-    let open = || Options::new().embedded_fallback(false).open(&folder).unwrap();
+    let open = || Options::new().embedded_fallback(false).open_all([&folder]).unwrap();
     let database = open();
     let (positions, blocks) = (seeded_games(&database), zstd_blocks(&database));
     let unit = baseline(&blocks);
@@ -80,7 +80,7 @@ fn main() {
     report("the same probe again", positions.iter().map(again).collect(), unit);
     let turns = |position: &Position| {
         database.clear_table_cache();
-        microseconds(|| database.evaluate_turns(position).unwrap())
+        microseconds(|| malom_testkit::rank(&database, position).unwrap())
     };
     report("all turns, cache empty", positions.iter().map(turns).collect(), unit);
     let distance = |position: &Position| {

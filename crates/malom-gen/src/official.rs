@@ -37,7 +37,8 @@ pub(crate) fn due_sum(database: &Database, sector: Sector) -> Option<&'static st
 ///
 /// Names the file if it differs or cannot be read.
 pub fn check_official(database: &Database, sector: Sector) -> Result<bool, Error> {
-    let (Some(path), Some(due)) = (database.path_of(sector), due_sum(database, sector)) else {
+    let path = raw::files(database).find(|file| file.0 == sector).and_then(|file| file.1);
+    let (Some(path), Some(due)) = (path, due_sum(database, sector)) else {
         return Ok(false);
     };
     if sha256_of(path).map_err(Error::at(path))? != due {

@@ -72,15 +72,14 @@ impl Plan {
                 "only sectors of the standard game with empty hands can be generated",
             ));
         }
-        let nothing = options().open_bytes::<&str, Vec<u8>>([])?;
-        let database = if folder.exists() { options().open(folder)? } else { nothing.clone() };
-        let mut needed = nothing.missing_from(wanted.iter().copied());
+        let database = options().open_all(folder.exists().then_some(folder))?;
+        let mut needed = Sector::reachable_from(wanted.iter().copied());
         needed.sort_by_key(|sector| {
             let [mover, opponent] = sector.on_board();
             (mover + opponent, mover.min(opponent))
         });
         let (present, missing): (Vec<_>, Vec<_>) =
-            needed.iter().partition(|sector| database.contains(**sector));
+            needed.iter().partition(|sector| raw::has_file(&database, **sector));
         let is_twin = |one: &Sector, other: &Sector| one.successors().next() == Some(*other);
         let pairs = needed
             .chunk_by(is_twin)
@@ -94,8 +93,9 @@ impl Plan {
         if has_secval(folder) {
             needed.iter().try_for_each(|sector| raw::sector_value(&database, *sector).map(drop))?;
             plan.check_present()?;
-        } else if let Some(sector) =
-            database.sectors().find(|sector| sector.variant() == Variant::Standard)
+        } else if let Some(sector) = raw::files(&database)
+            .map(|(sector, _)| sector)
+            .find(|sector| sector.variant() == Variant::Standard)
         {
             let cause = "it has no std.secval beside it, and a new one might not be the one it was made with";
             return Err(Error::new(
@@ -109,8 +109,10 @@ impl Plan {
 
     /// Each file is checked whole, for one wrong entry would spread to all that is built on it.
     fn check_present(&self) -> Result<(), Error> {
-        let database =
-            Options::new().embedded_fallback(false).memory_limit(1 << 30).open(&self.folder)?;
+        let database = Options::new()
+            .embedded_fallback(false)
+            .memory_limit(1 << 30)
+            .open_all([&self.folder])?;
         let check = |sector: Sector| {
             // A fault in its structure says more than a wrong sum does.
             if let Some(first) = raw::Index::new(sector).position(0) {
@@ -179,13 +181,12 @@ impl Plan {
         for pair in &self.pairs {
             // Another run may have finished some since the plan was made.
             let solved = open_mapped(&self.folder)?;
-            if pair.iter().all(|sector| solved.contains(*sector)) {
+            if pair.iter().all(|sector| raw::has_file(&solved, *sector)) {
                 continue;
             }
-            if let Some(lost) = solved
-                .missing_from(pair.iter().copied())
-                .iter()
-                .find(|sector| !pair.contains(sector))
+            let is_lost = |next: &Sector| !pair.contains(next) && !raw::has_file(&solved, *next);
+            if let Some(lost) =
+                Sector::reachable_from(pair.iter().copied()).into_iter().find(is_lost)
             {
                 return Err(Error::new(
                     ErrorKind::Io,
@@ -195,7 +196,8 @@ impl Plan {
             }
             progress(Progress::Solving(pair[0]));
             let table = Pair::solve(pair, &solved, &|steps| progress(Progress::Steps(steps)))?;
-            for (sector, entries) in table.sectors().filter(|(sector, _)| !solved.contains(*sector))
+            for (sector, entries) in
+                table.sectors().filter(|(sector, _)| !raw::has_file(&solved, *sector))
             {
                 folder.publish(&sector.file_name(), |out| {
                     let mut out = Summing::new(out);

@@ -161,11 +161,15 @@ fn everything_up_to_5v5_is_official_and_solves_the_puzzles() {
     }
     assert!(database.sectors().len() >= 9);
     let solved = reference::solve_puzzles(&database);
-    assert!(solved >= if database.contains(sector("std_6_6_0_0")) { 52 } else { 35 }, "{solved}");
+    assert!(solved >= if database.covers(sector("std_6_6_0_0")) { 52 } else { 35 }, "{solved}");
 
-    let ranking = database.rank(&position("c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w")).unwrap();
-    let grades: Vec<i32> =
-        ranking.turns().iter().map(|ranked| ranked.value.known().unwrap().grade()).collect();
+    let ranking =
+        malom_testkit::rank(&database, &position("c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w")).unwrap();
+    let grades: Vec<i32> = ranking
+        .turns()
+        .iter()
+        .map(|ranked| malom_testkit::exact(ranked.value).known().unwrap().grade())
+        .collect();
     assert_eq!(Vec::from_iter(ranking.best()), ["b4-b6".parse().unwrap()]);
     assert_eq!(grades, [&[0][..], &[-29; 9]].concat());
 }

@@ -1,5 +1,6 @@
 //! The solver, on a part of the game that leads to no other.
 
+mod limits;
 mod plain;
 
 use std::{
@@ -13,7 +14,7 @@ use std::{
 };
 
 use malom_db::{
-    Answer, Database, Options, Position, Sector, Turn, Variant,
+    Answer, Database, Detail, Game, Limits, Options, Outcome, Position, Sector, Turn, Variant,
     search::{Draws, Prober, RootTurns, Rules, Wdl},
 };
 use malom_gen::{Error, ErrorKind, Plan, Room, Solver, SolverOptions};
@@ -28,6 +29,12 @@ const SCRATCH: &str = ".malom-solve.scratch";
 static SOLVED: LazyLock<Folder> = LazyLock::new(|| {
     let folder = Folder::empty();
     solve(folder.path(), TOP).unwrap();
+    folder
+});
+
+static GENERATED: LazyLock<Folder> = LazyLock::new(|| {
+    let folder = Folder::empty();
+    Plan::new(folder.path(), &[sector("std_4_4_0_0")]).unwrap().run(|_| {}).unwrap();
     folder
 });
 
@@ -50,7 +57,7 @@ fn contents(folder: &Path) -> BTreeMap<String, String> {
 }
 
 fn tables_in(folder: &Path) -> Database {
-    Options::new().embedded_fallback(false).open(folder).unwrap()
+    Options::new().embedded_fallback(false).open_all([folder]).unwrap()
 }
 
 fn stop_at(folder: &Path, share: f64) {
@@ -62,9 +69,7 @@ fn stop_at(folder: &Path, share: f64) {
 
 #[test]
 fn every_outcome_equals_that_of_the_sector_files_or_of_its_turns() {
-    let (tables, folder) = (tables_in(SOLVED.path()), Folder::empty());
-    Plan::new(folder.path(), &[sector("std_4_4_0_0")]).unwrap().run(|_| {}).unwrap();
-    let exact = Database::open(folder.path()).unwrap();
+    let (tables, exact) = (tables_in(SOLVED.path()), Database::open(GENERATED.path()).unwrap());
     assert_eq!((tables.tables().len(), exact.sectors().len()), (7, 4));
     for sector in tables.tables() {
         let table = tables.table(sector).unwrap().known().unwrap();
@@ -161,12 +166,18 @@ fn the_root_keeps_the_result_and_makes_progress() {
 
     // The win takes 7 plies, by f6-a7 alone.
     let won = root("f6,g7,b2/b4,f2,d2 w 93", &[]).unwrap();
+    assert_eq!((won.wdl(), names(&won)), (Wdl::Win, vec!["f6-a7".to_owned()]));
+    // Every call of the prober answers from tables.
+    let (state, mut batch) = (position("f6,g7,b2/b4,f2,d2 w 93"), Vec::new());
+    let measured = prober.probe_distance(&state).unwrap();
     assert_eq!(
-        (won.wdl(), won.to_removal(), names(&won)),
-        (Wdl::WinOrDraw, Some(7), vec!["f6-a7".to_owned()])
+        (measured.wdl(), measured.plies(), measured.to_removal()),
+        (Wdl::Win, None, Some(7))
     );
+    assert_eq!(prober.rank(&state).unwrap()[0].verdict, Some(measured));
+    prober.probe_batch(&[state], &mut batch);
+    assert_eq!(batch[0].map(|verdict| verdict.wdl()), Some(Wdl::WinOrDraw));
     assert!(won.allows(1, 9, 23) && !won.allows(1, 9, 19));
-    assert!(won.is_blunder("b2-a1".parse().unwrap()) && !won.is_blunder("f6-g1".parse().unwrap()));
     assert_eq!(root("f6,g7,b2/b4,f2,d2 w 94", &[]).unwrap().wdl(), Wdl::Draw);
     assert_eq!(root("f6,g7,b2/b4,f2,d2 w 100", &[]), None);
     let twice = [position("a7,g7,b2/b4,f2,d2 b 4"); 2];
@@ -186,13 +197,47 @@ fn the_root_keeps_the_result_and_makes_progress() {
         let [all, traps] = [Draws::All, Draws::Traps]
             .map(|it| prober.root_turns(&start, &[start; 0], it).unwrap());
         let share = |turn: &Turn| {
-            let replies = tables.count_turns(&start.play(*turn).unwrap()).unwrap().known().unwrap();
-            replies.losses as f64 / replies.total() as f64
+            let after = start.play(*turn).unwrap();
+            let loses = |reply: &Turn| {
+                let answer = tables.evaluate(&after.play(*reply).unwrap()).unwrap();
+                answer.known().unwrap().outcome() == Outcome::Win
+            };
+            after.turns().filter(loses).count() as f64 / after.turns().count() as f64
         };
         let most = all.turns().iter().map(share).fold(0.0, f64::max);
         let expected =
             all.turns().iter().filter(|turn| all.wdl() != Wdl::Draw || share(turn) == most);
         assert!(traps.turns().iter().eq(expected), "{start}");
+    }
+}
+
+#[test]
+fn in_seeded_games_the_referee_and_the_ranker_keep_their_word_on_any_data() {
+    let sectors = ["std_3_3_0_0", "std_3_4_0_0", "std_4_3_0_0", "std_4_4_0_0", TOP].map(sector);
+    for (data, database, sectors) in [
+        ("tables", tables_in(SOLVED.path()), &sectors[..]),
+        ("tables and the built-in 3v3", Database::open(SOLVED.path()).unwrap(), &sectors[..]),
+        ("sector files", Database::open(GENERATED.path()).unwrap(), &sectors[..4]),
+    ] {
+        let seen = limits::play_seeded_games(&database, sectors, 200);
+        let kinds = [
+            seen.promises_of_a_win,
+            seen.wins_round_a_repetition,
+            seen.saved_by_the_limit,
+            seen.saved_by_repetition,
+        ];
+        assert!(kinds.iter().all(|&times| times > 0), "{data}: {seen:?}");
+    }
+}
+
+#[test]
+fn on_the_last_ply_a_slower_win_that_removes_a_stone_is_best_on_any_data() {
+    let game = Game::new(position("a4,a7,g1/d7,g7,d2,d3 w 99"), Limits::USUAL);
+    for database in [tables_in(SOLVED.path()), Database::open(GENERATED.path()).unwrap()] {
+        let ranking = database.rank(&game, Detail::BEST).unwrap();
+        assert!(ranking.best().any(|turn| turn.to_string() == "g1-a1xd2"));
+        assert!(ranking.best().all(|turn| turn.removal().is_some()));
+        assert_eq!(ranking.value().known().unwrap().outcome(), Outcome::Win);
     }
 }
 

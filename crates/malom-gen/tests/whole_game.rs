@@ -25,7 +25,7 @@ static TABLES: LazyLock<Database> = LazyLock::new(|| {
         let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
         pool.install(|| solver.run(&false.into(), |_| {})).unwrap();
     }
-    Options::new().embedded_fallback(false).table_cache_limit(1 << 28).open(folder).unwrap()
+    Options::new().embedded_fallback(false).table_cache_limit(1 << 28).open_all([folder]).unwrap()
 });
 
 fn outcome(position: &Position) -> Option<String> {
@@ -52,7 +52,9 @@ fn compare_every_entry(sectors: &Database, sector: Sector) {
 #[ignore = "needs the reference material in MALOM_REFERENCE, and solves the whole game"]
 fn every_entry_of_the_official_sectors() {
     let official = reference::database();
-    let sectors = Vec::from_iter(official.sectors().filter(|it| it.variant() == Variant::Standard));
+    let sectors = Vec::from_iter(
+        official.sectors().into_iter().filter(|it| it.variant() == Variant::Standard),
+    );
     assert_eq!(sectors.len(), 18);
     for sector in sectors {
         let table = TABLES.table(sector).unwrap().known().unwrap();
@@ -71,7 +73,7 @@ fn every_entry_that_the_generator_makes_up_to_6v6() {
     assert_eq!(plan.sectors().len(), 16);
     for &sector in plan.sectors() {
         compare_every_entry(
-            &Options::new().memory_limit(1 << 30).open(folder.path()).unwrap(),
+            &Options::new().memory_limit(1 << 30).open_all([folder.path()]).unwrap(),
             sector,
         );
     }
@@ -106,7 +108,9 @@ fn the_published_counts() {
             (table.counts(), ["wins", "draws", "losses"].map(|it| row.number(it) as u64));
         assert_eq!([counts.wins, counts.draws, counts.losses], published, "{table:?}");
         // Decoding the larger ones too would take minutes.
-        if table.is_stored() && table.positions() < 200_000_000 {
+        let [own, others] = sector(&row["sector"]).on_board();
+        let is_stored = own >= others || own == 3 || table.positions() <= 25_000_000;
+        if is_stored && table.positions() < 200_000_000 {
             assert_eq!(table.verify_counts().unwrap(), Answer::Known(()));
         }
     });

@@ -47,9 +47,9 @@ impl Evaluation {
     pub fn shared(py: Python<'_>, value: malom_db::Evaluation) -> PyResult<Py<Evaluation>> {
         const CELLS: usize = 1024;
         static KEPT: [OnceLock<Py<Evaluation>>; CELLS] = [const { OnceLock::new() }; CELLS];
-        let detail =
+        let question =
             value.value().map_or(-1, |it| it.plies().map_or(it.grade(), |plies| plies as i32));
-        let cell = &KEPT[(3 * detail + value.outcome() as i32) as usize % CELLS];
+        let cell = &KEPT[(3 * question + value.outcome() as i32) as usize % CELLS];
         if let Some(kept) = cell.get().filter(|kept| kept.get().0 == value) {
             return Ok(kept.clone_ref(py));
         }

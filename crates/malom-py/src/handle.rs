@@ -12,8 +12,9 @@ use std::{
 use malom_db::{Answer, Database, Options, Outcome, Variant, tables::layout};
 use malom_study::{
     actions,
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     json::{LineObject, PuzzleObject, Reply},
+    limits,
     line::play_out,
     list,
     puzzle::puzzles,
@@ -228,10 +229,10 @@ impl Handle {
     }
 
     fn _moves(&self, position: &Bound<'_, PyAny>, distance: bool, traps: bool) -> PyResult<String> {
-        let (py, position, mut detail) =
-            (position.py(), self.position(position)?, Detail::default());
-        (detail.turns, detail.distance, detail.traps) = (true, distance, traps);
-        let analysis = self.detached(py, |database| Analysis::of(database, position, detail))?;
+        let (py, position, mut question) =
+            (position.py(), self.position(position)?, Question::default());
+        (question.turns, question.distance, question.traps) = (true, distance, traps);
+        let analysis = self.detached(py, |database| Analysis::of(database, position, question))?;
         covered(analysis.value)?;
         Ok(json(Reply::new("", &analysis)))
     }
@@ -254,10 +255,13 @@ impl Handle {
         text: &str,
         position: Option<&str>,
         variant: Option<&str>,
+        (move_limit, repetitions): (u16, u16),
     ) -> PyResult<String> {
         let (database, mut settings) = (self.with_database(Database::clone)?, Settings::default());
         let own = Some(self.variant).filter(|own| *own != Variant::Standard);
         (settings.variant, settings.position) = (variant.map(parse).transpose()?.or(own), position);
+        settings.limits =
+            limits::chosen(Some(move_limit), Some(repetitions)).map_err(Raise::raise)?;
         let games = Records::new(text.as_bytes())
             .zip(1..)
             .map(|(record, number)| reviewed(&database, record, number, &settings));

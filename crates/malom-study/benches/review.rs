@@ -72,7 +72,7 @@ fn main() {
         for (position, ranked) in &probes {
             black_box((
                 database.evaluate(position).unwrap().known(),
-                ranked.then(|| database.evaluate_turns(position)),
+                ranked.then(|| malom_testkit::rank(&database, position)),
             ));
         }
     });

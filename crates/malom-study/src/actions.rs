@@ -9,7 +9,9 @@
 //! | moving from `from` to `to` | `24 + 24 * from + to` |
 //! | removing `stone` | `600 + stone` |
 
-use malom_db::{Answer, Database, Error, Evaluation, Outcome, Position, Setup, Square, Turn};
+use malom_db::{
+    Database, Detail, Error, Evaluation, Game, Limits, Outcome, Position, Setup, Square, Turn,
+};
 
 use crate::judge::owed_removals;
 
@@ -68,13 +70,8 @@ pub fn outcomes(
     outcomes: &mut Vec<Option<Outcome>>,
 ) -> Result<(), Error> {
     let mut answers = Vec::new();
-    database.probe_batch(positions, &mut answers)?;
-    for (position, answer) in positions.iter().zip(answers) {
-        outcomes.push(match answer {
-            Answer::Known(value) => Some(value.outcome()),
-            Answer::NotCovered(_) => database.evaluate(position)?.known().map(Evaluation::outcome),
-        });
-    }
+    database.evaluate_batch(positions, &mut answers)?;
+    outcomes.extend(answers.iter().map(|answer| answer.known().map(Evaluation::outcome)));
     Ok(())
 }
 
@@ -89,7 +86,7 @@ pub fn each_outcome(
     position: &Position,
     mut each: impl FnMut(usize, Option<Outcome>),
 ) -> Result<(), Error> {
-    let ranking = database.evaluate_turns(position)?;
+    let ranking = database.rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)?;
     let mut turns = Vec::from_iter(
         ranking
             .turns()

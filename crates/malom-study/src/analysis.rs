@@ -1,13 +1,13 @@
 //! All that may be asked about one position.
 
 use malom_db::{
-    Answer, Database, Error, Evaluation, Outcome, Position, Ranking, Turn, tables::OutcomeCounts,
+    Answer, Database, Detail, Error, Evaluation, Game, Limits, Outcome, Position, Ranking, Wdl,
 };
 
 /// What to find out, beyond the position's value. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Detail {
+pub struct Question {
     /// The value of each turn.
     pub turns: bool,
     /// The distance to the next removal.
@@ -20,16 +20,30 @@ pub struct Detail {
     pub move_limit: Option<u16>,
 }
 
-impl Detail {
+impl Question {
     pub(crate) fn has_distance(self) -> bool {
         self.distance || self.move_limit.is_some()
     }
 
-    /// Whether the next removal comes before the move limit draws, if both are known. `value` is
-    /// that of the position or of one of its turns. It says nothing about later removals.
-    pub fn is_in_time(self, position: &Position, value: Evaluation) -> Option<bool> {
-        let (limit, plies, setup) = (self.move_limit?, value.to_removal()?, position.setup());
-        Some(setup.removal_pending || u32::from(setup.clock) + plies <= limit.into())
+    /// A bare position has no history, and no limit but the one that is asked about.
+    pub(crate) fn game_from(self, position: Position) -> Game {
+        Game::new(position, Limits { plies: self.move_limit.map(u32::from), ..Limits::NONE })
+    }
+
+    /// Whether a win comes before the move limit draws, if that is asked and known. `value` is that of
+    /// the position or of one of its turns. Tables say nothing about removals after the next.
+    pub fn is_in_time(self, value: Evaluation) -> Option<bool> {
+        self.move_limit?;
+        match value.wdl() {
+            Wdl::Draw => value.drawn_by().map(|_| false),
+            Wdl::Win | Wdl::Loss => Some(true),
+            Wdl::WinOrDraw | Wdl::LossOrDraw => value.to_removal().map(|_| true),
+        }
+    }
+
+    /// The value that stands beside [`Question::is_in_time`], and so is that without the limit.
+    pub fn shown(self, value: Evaluation) -> Evaluation {
+        if self.move_limit.is_some() { value.without_limits() } else { value }
     }
 }
 
@@ -40,12 +54,11 @@ pub struct Analysis {
     /// What was asked about.
     pub position: Position,
     /// What was asked for.
-    pub detail: Detail,
+    pub question: Question,
     /// For the side to move.
     pub value: Answer<Evaluation>,
     /// Its turns, if they were asked for.
-    pub ranking: Option<Ranking<Evaluation>>,
-    replies: Vec<(Turn, OutcomeCounts)>,
+    pub ranking: Option<Ranking>,
 }
 
 impl Analysis {
@@ -54,26 +67,36 @@ impl Analysis {
     /// # Errors
     ///
     /// If a file is damaged or cannot be read.
-    pub fn of(database: &Database, position: Position, detail: Detail) -> Result<Analysis, Error> {
-        let ranking = match (detail.turns, detail.has_distance()) {
-            (false, _) => None,
-            (true, false) => Some(database.evaluate_turns(&position)?),
-            (true, true) => Some(database.evaluate_turns_with_distance(&position)?),
-        };
-        let value = match &ranking {
-            Some(ranking) => ranking.value(),
-            None if detail.has_distance() => database.evaluate_with_distance(&position)?,
-            None => database.evaluate(&position)?,
-        };
-        let mut replies = Vec::new();
-        for ranked in ranking.iter().flat_map(Ranking::turns).filter(|_| detail.traps) {
-            if ranked.value.known().is_some_and(|it| it.outcome() == Outcome::Draw)
-                && let Answer::Known(counts) = database.count_turns(&position.play(ranked.turn)?)?
-            {
-                replies.push((ranked.turn, counts));
-            }
+    pub fn of(
+        database: &Database,
+        position: Position,
+        question: Question,
+    ) -> Result<Analysis, Error> {
+        if question.turns || question.move_limit.is_some() {
+            return Analysis::of_game(database, &question.game_from(position), question);
         }
-        Ok(Analysis { position, detail, value, ranking, replies })
+        let value = match question.distance {
+            true => database.evaluate_with_distance(&position)?,
+            false => database.evaluate(&position)?,
+        };
+        Ok(Analysis { position, question, value, ranking: None })
+    }
+
+    /// The same for a game's position, under the game's limits and history.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Analysis::of`].
+    pub fn of_game(
+        database: &Database,
+        game: &Game,
+        question: Question,
+    ) -> Result<Analysis, Error> {
+        let mut detail = if question.turns { Detail::OUTCOMES } else { Detail::BEST };
+        (detail.distances, detail.traps) = (question.has_distance(), question.traps);
+        let ranking = database.rank(game, detail)?;
+        let (position, value) = (game.position(), ranking.value());
+        Ok(Analysis { position, question, value, ranking: question.turns.then_some(ranking) })
     }
 
     /// The same, where the value is at hand already, as in a sample.
@@ -85,29 +108,18 @@ impl Analysis {
         database: &Database,
         position: Position,
         value: Evaluation,
-        detail: Detail,
+        question: Question,
     ) -> Result<Analysis, Error> {
-        if detail.turns || detail.has_distance() && value.to_removal().is_none() {
-            return Analysis::of(database, position, detail);
+        if question.turns || question.has_distance() && value.to_removal().is_none() {
+            return Analysis::of(database, position, question);
         }
-        Ok(Analysis {
-            position,
-            detail,
-            value: Answer::Known(value),
-            ranking: None,
-            replies: Vec::new(),
-        })
-    }
-
-    /// What the replies to a drawing turn are worth to the opponent, if traps were asked for and
-    /// all the replies are covered.
-    pub fn replies(&self, turn: Turn) -> Option<OutcomeCounts> {
-        self.replies.iter().find(|it| it.0 == turn).map(|it| it.1)
+        Ok(Analysis { position, question, value: Answer::Known(value), ranking: None })
     }
 
     /// Whether a distance was asked for and the file that has it is missing.
     pub fn lacks_distance(&self) -> bool {
-        let lacks = |it: Evaluation| it.outcome() != Outcome::Draw && it.to_removal().is_none();
-        self.detail.has_distance() && self.value.known().is_some_and(lacks)
+        let lacks =
+            |value: Evaluation| value.outcome() != Outcome::Draw && value.to_removal().is_none();
+        self.question.has_distance() && self.value.known().is_some_and(lacks)
     }
 }

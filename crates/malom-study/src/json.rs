@@ -6,7 +6,7 @@ use malom_db::{Answer, Color, Evaluation, Outcome, Position, RankedTurn, Turn, V
 use serde::Serialize;
 
 use crate::{
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     judge::Mistake,
     line::{End, Line},
     puzzle::Puzzle,
@@ -43,8 +43,9 @@ enum Worth {
 
 impl Worth {
     /// That of the position, or of one of its turns.
-    fn new(position: &Position, answer: Answer<Evaluation>, detail: Detail) -> Worth {
-        match answer {
+    fn new(answer: Answer<Evaluation>, question: Question) -> Worth {
+        let in_time = answer.known().and_then(|value| question.is_in_time(value));
+        match answer.map(|value| question.shown(value)) {
             Answer::Known(known) => Worth::Known {
                 outcome: match known.outcome() {
                     Outcome::Win => "win",
@@ -53,9 +54,9 @@ impl Worth {
                 },
                 plies: known.value().and_then(Value::plies),
                 grade: known.value().map(Value::grade),
-                to_removal: (detail.has_distance() && known.outcome() != Outcome::Draw)
+                to_removal: (question.has_distance() && known.outcome() != Outcome::Draw)
                     .then(|| known.to_removal()),
-                in_time: detail.is_in_time(position, known),
+                in_time,
             },
             Answer::NotCovered(sector) => {
                 Worth::NotCovered { outcome: (), missing: [sector.file_name()] }
@@ -86,24 +87,21 @@ struct Move {
     worth: Worth,
     best: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    replies: Option<u64>,
+    replies: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    losing_replies: Option<u64>,
+    losing_replies: Option<u16>,
 }
 
 impl<'a> Reply<'a> {
     /// `position` is the text that was asked about.
     pub fn new(position: &'a str, analysis: &Analysis) -> Reply<'a> {
-        let worth = |value| Worth::new(&analysis.position, value, analysis.detail);
-        let of_turn = |ranked: &RankedTurn<_>| {
-            let replies = analysis.replies(ranked.turn);
-            Move {
-                turn: ranked.turn.to_string(),
-                worth: worth(ranked.value),
-                best: ranked.best,
-                replies: replies.map(|counts| counts.total()),
-                losing_replies: replies.map(|counts| counts.losses),
-            }
+        let worth = |value| Worth::new(value, analysis.question);
+        let of_turn = |ranked: &RankedTurn| Move {
+            turn: ranked.turn.to_string(),
+            worth: worth(ranked.value),
+            best: ranked.best,
+            replies: ranked.replies.map(|replies| replies.all),
+            losing_replies: ranked.replies.map(|replies| replies.losing),
         };
 
         let moves = analysis.ranking.as_ref().map(|it| it.turns().iter().map(of_turn).collect());
@@ -111,7 +109,7 @@ impl<'a> Reply<'a> {
             position,
             worth: worth(analysis.value),
             hint: hint(analysis),
-            key: analysis.detail.key.then(|| key_text(&analysis.position)),
+            key: analysis.question.key.then(|| key_text(&analysis.position)),
             moves,
         }
     }
@@ -153,7 +151,7 @@ impl From<&Line> for LineObject {
             End::GameOver => ("game_over", None),
             End::Repetition => ("repetition", None),
             End::MoveLimit => ("move_limit", None),
-            End::NotCovered(lack) => ("not_covered", Some(lack.file_name())),
+            End::NotCovered(missing) => ("not_covered", Some(missing.file_name())),
         };
         let of_turn = |(turn, after): &(Turn, Position)| LineTurn {
             turn: turn.to_string(),
@@ -163,7 +161,7 @@ impl From<&Line> for LineObject {
             (line.game.start().to_string(), line.game.turns().iter().map(of_turn).collect());
         LineObject {
             position,
-            worth: Worth::new(&line.game.start(), line.value, line.detail()),
+            worth: Worth::new(line.value, line.question),
             line: turns,
             end,
             needs,
@@ -214,7 +212,7 @@ impl ReviewObject {
             side: colour(position.side_to_move()),
             position: position.to_string(),
             turn: reviewed.turn().to_string(),
-            worth: Worth::new(position, judgement.value, Detail::default()),
+            worth: Worth::new(judgement.value, Question::default()),
             mistake: reviewed.mistake().map(|mistake| match mistake {
                 Mistake::Blunder(..) => "blunder",
                 Mistake::Slower(_) => "slower",

@@ -22,14 +22,13 @@
 
 pub mod actions;
 pub mod analysis;
-pub mod census;
 pub mod columns;
 mod error;
 pub mod explorer;
-mod game;
 pub mod json;
 pub mod judge;
 pub mod layout;
+pub mod limits;
 pub mod line;
 pub mod list;
 pub mod opponent;
@@ -45,4 +44,4 @@ pub mod summary;
 pub mod text;
 pub mod words;
 
-pub use crate::{error::Error, game::Game};
+pub use crate::error::Error;

@@ -1,12 +1,10 @@
 //! Best play from a position.
 
-use malom_db::{Answer, Database, Error, Evaluation, Outcome, Position};
-
-use crate::{
-    Game,
-    analysis::Detail,
-    judge::{Lack, best_turn},
+use malom_db::{
+    Answer, Database, Detail, Ending, Error, Evaluation, Game, Missing, Outcome, Position, Turn,
 };
+
+use crate::analysis::{Analysis, Question};
 
 /// So many plies without a placement or removal end a drawn line.
 pub const QUIET_PLIES: u32 = 100;
@@ -22,7 +20,7 @@ pub enum End {
     /// The move limit is reached, or a drawn line has had [`QUIET_PLIES`].
     MoveLimit,
     /// The next best turn takes this file.
-    NotCovered(Lack),
+    NotCovered(Missing),
 }
 
 /// The result of [`play_out`].
@@ -35,16 +33,8 @@ pub struct Line {
     pub game: Game,
     /// Why there are no more.
     pub end: End,
-    move_limit: Option<u16>,
-}
-
-impl Line {
     /// What its value was asked with.
-    pub fn detail(&self) -> Detail {
-        // With the plies to the end at hand, the distance to a removal matters only to a limit.
-        let distance = self.value.known().is_some_and(|it| it.value().is_none());
-        Detail { distance, move_limit: self.move_limit, ..Detail::default() }
-    }
+    pub question: Question,
 }
 
 /// Lets each side play the first of its best turns by name. `move_limit` is the plies without a
@@ -58,26 +48,39 @@ pub fn play_out(
     start: Position,
     move_limit: Option<u16>,
 ) -> Result<Line, Error> {
-    let (mut game, mut quiet) = (Game::new(start), 0);
-    let mut ranking = database.evaluate_turns_with_distance(&start)?;
-    let value = ranking.value();
-    let is_drawn = value.known().is_some_and(|it| it.outcome() == Outcome::Draw);
+    // With the plies to the end at hand, the distance to a removal matters only to a limit.
+    let distance = database.evaluate(&start)?.known().is_none_or(|value| value.value().is_none());
+    let question = Question { distance, move_limit, ..Question::default() };
+    let mut game = question.game_from(start);
+    let value = Analysis::of_game(database, &game, question)?.value;
+    let is_drawn =
+        value.known().is_some_and(|value| value.without_limits().outcome() == Outcome::Draw);
+    let mut detail = Detail::BEST;
+    detail.grades = true;
     let end = loop {
-        let Some(turn) = best_turn(&ranking) else {
-            break Lack::of(&game.position(), &ranking).map_or(End::GameOver, End::NotCovered);
-        };
-        if game.times_here() > 1 {
+        match game.ending() {
+            Some(Ending::MoveLimit) => break End::MoveLimit,
+            Some(_) => break End::GameOver,
+            None => {}
+        }
+        let ranking = database.rank(&game, detail)?;
+        if let Some(missing) = ranking.missing() {
+            break End::NotCovered(missing);
+        }
+        // No rule ends a drawn line, so it is cut off once it has nothing more to show.
+        if is_drawn && has_come_before(&game) {
             break End::Repetition;
         }
-        let setup = game.position().setup();
-        let is_over =
-            move_limit.map_or(is_drawn && quiet >= QUIET_PLIES, |limit| setup.clock >= limit);
-        if is_over && !setup.removal_pending {
+        if is_drawn && move_limit.is_none() && game.recorded().count() >= QUIET_PLIES as usize {
             break End::MoveLimit;
         }
-        game.play(turn)?;
-        quiet = if game.position().setup().clock == 0 { 0 } else { quiet + 1 };
-        ranking = database.evaluate_turns_with_distance(&game.position())?;
+        game.play(ranking.best().min_by_key(Turn::to_string).expect("nothing is missing"))?;
     };
-    Ok(Line { value, game, end, move_limit })
+    Ok(Line { value, game, end, question })
+}
+
+fn has_come_before(game: &Game) -> bool {
+    let boards = [game.start()].into_iter().chain(game.turns().iter().map(|&(_, after)| after));
+    let now = game.position().without_clock();
+    boards.filter(|board| board.without_clock() == now).count() > 1
 }

@@ -3,15 +3,9 @@
 use std::str::FromStr;
 
 use fastrand::Rng;
-use malom_db::{Database, Position, Turn};
+use malom_db::{Database, Detail, Game, Position, Ranking, Turn};
 
-use crate::{
-    Error, Game,
-    judge::{Lack, by_name, strongest_turns},
-    sample::take_any,
-    text::excerpt,
-    words::{add_distances, remedy},
-};
+use crate::{Error, judge::by_name, sample::take_any, text::excerpt, words::needed};
 
 /// How often an opponent plays by sight, without asking the database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +50,9 @@ pub fn reply(
     strength: Strength,
     seed: u64,
 ) -> Result<Turn, Error> {
-    let position = game.position();
+    if let Some(ending) = game.ending() {
+        return Err(Error::input(format!("the game is over: it is {ending}")));
+    }
     let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ game.turns().len() as u64);
     let is_by_sight = match strength {
         Strength::Beginner => true,
@@ -65,25 +61,29 @@ pub fn reply(
         Strength::Perfect => false,
     };
     let turns = if is_by_sight {
-        plausible_turns(&position)
+        plausible_turns(&game.position())
     } else {
-        let ranking = database.evaluate_turns_with_distance(&position)?;
-        let turns = strongest_turns(database, game, &ranking)?;
-        if let Some(lack) = Lack::of(&position, &ranking).filter(|_| turns.is_empty()) {
-            let remedy = match lack {
-                Lack::Outcomes(sector) => remedy(sector),
-                Lack::Distances(sector) => Some(add_distances(sector.variant())),
-            };
-            let remedy = remedy.map_or(String::new(), |remedy| format!(" ({remedy})"));
+        let ranking = turns_to_play(database, game)?;
+        if let Some(missing) = ranking.missing() {
             return Err(Error::input(format!(
-                "the reply is not covered: it needs {}{remedy}",
-                lack.file_name()
+                "the reply is not covered: it needs {}",
+                needed(missing)
             )));
         }
-        turns
+        ranking.strongest().collect()
     };
-    take_any(&mut rng, &mut by_name(turns.into_iter()))
-        .ok_or_else(|| Error::input("the game is over"))
+    Ok(take_any(&mut rng, &mut by_name(turns.into_iter())).expect("the game is not over"))
+}
+
+/// The perfect opponent plays one of this ranking's [`Ranking::strongest`].
+///
+/// # Errors
+///
+/// If a file is damaged or cannot be read.
+pub fn turns_to_play(database: &Database, game: &Game) -> Result<Ranking, malom_db::Error> {
+    let mut detail = Detail::BEST;
+    detail.traps = true;
+    database.rank(game, detail)
 }
 
 /// Those that close a mill if there are any, and of them those that allow none.

@@ -5,7 +5,7 @@ use std::{
     fmt::{self, Write},
 };
 
-use malom_db::{Color, Evaluation, Position, Ranking, Square};
+use malom_db::{Color, Position, Ranking, Square};
 
 use crate::{
     judge::by_name,
@@ -29,7 +29,7 @@ fn point(place: [usize; 2]) -> [f32; 2] {
 }
 
 /// An SVG image of the position, with its value and the best turns of its ranking.
-pub fn svg(position: &Position, ranking: &Ranking<Evaluation>) -> String {
+pub fn svg(position: &Position, ranking: &Ranking) -> String {
     drawing(position, &captions(position, ranking), Some(ranking))
 }
 
@@ -64,11 +64,7 @@ pub fn puzzle_sheet(puzzles: &[Puzzle]) -> String {
     )
 }
 
-fn drawing(
-    position: &Position,
-    captions: &[String],
-    ranking: Option<&Ranking<Evaluation>>,
-) -> String {
+fn drawing(position: &Position, captions: &[String], ranking: Option<&Ranking>) -> String {
     let mut image = String::new();
     write(&mut image, position, captions, ranking).expect("a string takes any text");
     image
@@ -82,7 +78,7 @@ fn write(
     out: &mut impl Write,
     position: &Position,
     captions: &[String],
-    ranking: Option<&Ranking<Evaluation>>,
+    ranking: Option<&Ranking>,
 ) -> fmt::Result {
     let height = SIDE + 20.0 + 22.0 * captions.len() as f32;
     writeln!(
@@ -101,7 +97,7 @@ fn write(
     writeln!(out, "</svg>")
 }
 
-fn captions(position: &Position, ranking: &Ranking<Evaluation>) -> Vec<String> {
+fn captions(position: &Position, ranking: &Ranking) -> Vec<String> {
     let mut value = in_words(position, ranking.value());
     value[..1].make_ascii_uppercase();
     let (mut captions, best) = (vec![value], by_name(ranking.best()));
@@ -145,7 +141,7 @@ fn write_board(out: &mut impl Write, position: &Position) -> fmt::Result {
 }
 
 /// An arrow for a move, a ring for a placement, and a cross for a removal.
-fn write_marks(out: &mut impl Write, ranking: &Ranking<Evaluation>) -> fmt::Result {
+fn write_marks(out: &mut impl Write, ranking: &Ranking) -> fmt::Result {
     let steps =
         BTreeSet::from_iter(ranking.best().filter_map(|turn| Some((turn.from(), turn.to()?))));
     for (from, to) in steps {

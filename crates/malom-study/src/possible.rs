@@ -35,7 +35,7 @@ pub(crate) fn longest_win(database: &Database, sector: Sector) -> Result<Option<
     if let Some(wins) = database.long_wins(sector)?.known() {
         return Ok(Some(wins.longest().unwrap_or(wins.longest_left_out())));
     }
-    if sector != Sector::STANDARD_3V3 || !database.contains(sector) {
+    if sector != Sector::STANDARD_3V3 || !database.covers(sector) {
         return Ok(None);
     }
     // Here the next removal ends the game, so the sector file has the distances. It is small.

@@ -1,17 +1,19 @@
 //! Judges each turn of a recorded game, and of its variations.
 
-use malom_db::{Answer, Color, Database, Evaluation, Outcome, Position, Turn, Variant};
+use malom_db::{Answer, Color, Database, Detail, Ending, Evaluation, Game, Limits, Outcome, Position, Turn, Variant};
 
 use crate::{
     Error,
+    explorer::Cancellation,
     judge::{Judgement, Mistake, judge, owed_removals},
+    limits::go_on,
     list,
     record::{Branch, Note, Number, Numbering, Record, Rules, Written, illegal, marks},
     words::some_of,
 };
 
 /// What the caller knows about a game. A record that says otherwise is refused.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Settings<'a> {
     /// The game, which is otherwise the standard one. A record of rules that the database does not
@@ -19,6 +21,15 @@ pub struct Settings<'a> {
     pub variant: Option<Variant>,
     /// The text of its first position, which is otherwise the empty board.
     pub position: Option<&'a str>,
+    /// Those that it was played under, which are otherwise [`Limits::USUAL`].
+    pub limits: Limits,
+    pub(crate) cancellation: Option<&'a Cancellation>,
+}
+
+impl Default for Settings<'_> {
+    fn default() -> Self {
+        Settings { variant: None, position: None, limits: Limits::USUAL, cancellation: None }
+    }
 }
 
 /// A record, with the judgement of each turn.
@@ -29,6 +40,10 @@ pub struct Review<'a> {
     pub record: &'a Record,
     /// The position before the first turn.
     pub start: Position,
+    /// What that is worth under the limits, for the side to move.
+    pub start_value: Answer<Evaluation>,
+    /// Those that it begins under.
+    pub limits: Limits,
     /// Its main line.
     pub main: ReviewedBranch<'a>,
     pub(crate) rules: Rules,
@@ -45,6 +60,8 @@ pub struct ReviewedBranch<'a> {
     pub turns: Vec<ReviewedTurn<'a>>,
     /// Why the next of its turns cannot be played, if there is a next.
     pub stop: Option<Stop>,
+    /// How the game has ended after the last of its turns, if it has.
+    pub ending: Option<Ending>,
 }
 
 /// Why the review of a line ends early.
@@ -69,6 +86,8 @@ pub struct ReviewedTurn<'a> {
     pub position: Position,
     /// What was played, and what the record says of it.
     pub written: &'a Written,
+    /// The rules that had drawn the game before it. The players went on, so these no longer hold.
+    pub dropped: Vec<Ending>,
     /// What it was worth.
     pub judgement: Judgement,
     /// Those that take its place.
@@ -140,8 +159,11 @@ impl<'a> Review<'a> {
             return Err(Error::input("it has no turn"));
         }
         let numbering = Numbering::of(&record.main, start.side_to_move())?;
-        let main = Walk { database, numbering }.branch(&record.main, start, 0, "")?;
-        Ok(Review { record, start, main, rules, numbering })
+        let Settings { limits, cancellation, .. } = *settings;
+        let mut walk = Walk { database, numbering, game: Game::new(start, limits), cancellation };
+        let start_value = value_under_limits(database, &walk.game)?;
+        let main = walk.branch(&record.main, "")?;
+        Ok(Review { record, start, start_value, limits, main, rules, numbering })
     }
 
     /// The main line, and then each variation before those within it.
@@ -175,7 +197,11 @@ impl<'a> Review<'a> {
     }
 }
 
-impl ReviewedBranch<'_> {
+impl<'a> ReviewedBranch<'a> {
+    fn unplayed(written: &'a Branch, stop: Option<Stop>) -> ReviewedBranch<'a> {
+        ReviewedBranch { written, turns: Vec::new(), stop, ending: None }
+    }
+
     /// That of its own turns.
     pub fn fault(&self) -> Option<&Error> {
         match &self.stop {
@@ -185,88 +211,69 @@ impl ReviewedBranch<'_> {
     }
 }
 
+fn value_under_limits(database: &Database, game: &Game) -> Result<Answer<Evaluation>, Error> {
+    let value = database.evaluate(&game.position())?;
+    // No limit changes a draw, and most games start from one.
+    if value.known().is_some_and(|value| value.outcome() != Outcome::Draw) {
+        return Ok(database.rank(game, Detail::BEST)?.value());
+    }
+    Ok(value)
+}
+
 struct Walk<'a> {
     database: &'a Database,
     numbering: Numbering,
+    /// As far as the turn that is judged next.
+    game: Game,
+    cancellation: Option<&'a Cancellation>,
 }
 
 impl Walk<'_> {
-    /// `depth` is the number of plies before it, and `place` begins its messages.
-    fn branch<'a>(
-        &self,
-        branch: &'a Branch,
-        mut position: Position,
-        depth: usize,
-        place: &str,
-    ) -> Result<ReviewedBranch<'a>, Error> {
-        let mut reviewed = ReviewedBranch { written: branch, turns: Vec::new(), stop: None };
-        for (written, depth) in branch.turns.iter().zip(depth..) {
-            let (number, ply) = (self.numbering.at(depth).value, depth + 1);
-            let after = match position.play(written.turn) {
-                Ok(after) => after,
-                Err(refusal) => {
-                    let is_last = reviewed.turns.len() + 1 == branch.turns.len();
-                    reviewed.stop =
-                        Some(if is_last && !owed_removals(&position, written.turn).is_empty() {
-                            Stop::Unfinished
-                        } else {
-                            let (side, cause) =
-                                (position.side_to_move(), illegal(&position, written, &refusal));
-                            let reason =
-                                format!("{place}{side}'s turn {number} (ply {ply}): {cause}");
-                            Stop::Fault(Error::at(written.line, reason))
-                        });
-                    break;
-                }
-            };
-            let judgement = self.judgement(&position, written.turn, &after)?;
-            let mut variations = Vec::new();
-            for variation in written.variations() {
-                variations.push(self.variation(variation, position, depth)?);
+    /// Leaves the game as it found it. `place` begins its messages.
+    fn branch<'a>(&mut self, branch: &'a Branch, place: &str) -> Result<ReviewedBranch<'a>, Error> {
+        let (limits, mut reviewed) = (self.game.limits(), ReviewedBranch::unplayed(branch, None));
+        for written in &branch.turns {
+            self.cancellation.map_or(Ok(()), Cancellation::check)?;
+            if let Err(refusal) = self.game.position().play(written.turn) {
+                let is_last = reviewed.turns.len() + 1 == branch.turns.len();
+                reviewed.stop = Some(self.stop(written, &refusal, is_last, place));
+                break;
             }
-            reviewed.turns.push(ReviewedTurn {
-                ply,
-                number,
-                position,
-                written,
-                judgement,
-                variations,
-            });
-            position = after;
+            reviewed.turns.push(self.turn(written)?);
         }
+        reviewed.ending = self.game.ending();
+        for _ in &reviewed.turns {
+            self.game.undo();
+        }
+        self.game.set_limits(limits);
         Ok(reviewed)
     }
 
-    fn variation<'a>(
-        &self,
-        variation: &'a Branch,
-        position: Position,
-        depth: usize,
-    ) -> Result<ReviewedBranch<'a>, Error> {
-        match self.numbering.check_variation(variation, depth) {
-            Ok(()) => self.branch(variation, position, depth, "in a variation, "),
-            Err(error) => Ok(ReviewedBranch {
-                written: variation,
-                turns: Vec::new(),
-                stop: Some(Stop::Fault(error)),
-            }),
+    /// Judges a legal turn and its variations, and plays it.
+    fn turn<'a>(&mut self, written: &'a Written) -> Result<ReviewedTurn<'a>, Error> {
+        let (position, depth) = (self.game.position(), self.game.turns().len());
+        let dropped = go_on(&mut self.game);
+        let judgement = judge(self.database, &self.game, written.turn)?;
+        let mut variations = Vec::new();
+        for variation in written.variations() {
+            variations.push(match self.numbering.check_variation(variation, depth) {
+                Ok(()) => self.branch(variation, "in a variation, ")?,
+                Err(error) => ReviewedBranch::unplayed(variation, Some(Stop::Fault(error))),
+            });
         }
+        self.game.play(written.turn)?;
+        let (ply, number) = (depth + 1, self.numbering.at(depth).value);
+        Ok(ReviewedTurn { ply, number, position, written, dropped, judgement, variations })
     }
 
-    /// Most turns keep an outcome that tables give. That takes no look at the others.
-    fn judgement(
-        &self,
-        position: &Position,
-        turn: Turn,
-        after: &Position,
-    ) -> Result<Judgement, Error> {
-        let (before, after) = (self.database.evaluate(position)?, self.database.evaluate(after)?);
-        if let (Answer::Known(before), Answer::Known(after)) = (before, after)
-            && before.outcome() == -after.outcome()
-            && (before.value(), after.value()) == (None, None)
-        {
-            return Ok(Judgement::of_best_turn(before));
+    fn stop(&self, written: &Written, refusal: &malom_db::Error, is_last: bool, place: &str) -> Stop {
+        let (position, depth) = (self.game.position(), self.game.turns().len());
+        if is_last && !owed_removals(&position, written.turn).is_empty() {
+            return Stop::Unfinished;
         }
-        Ok(judge(&self.database.evaluate_turns(position)?, turn).expect("the turn is legal"))
+        let (side, number) = (position.side_to_move(), self.numbering.at(depth).value);
+        let (ply, cause) = (depth + 1, illegal(&position, written, refusal));
+        let reason = format!("{place}{side}'s turn {number} (ply {ply}): {cause}");
+        Stop::Fault(Error::at(written.line, reason))
     }
 }

@@ -83,12 +83,8 @@ impl Filter {
         }
         let mut sectors = self.sectors.clone();
         if sectors.is_empty() {
-            sectors.extend(
-                database
-                    .sectors()
-                    .chain(database.tables())
-                    .filter(|it| it.variant() == self.variant),
-            );
+            sectors
+                .extend(database.sectors().into_iter().filter(|it| it.variant() == self.variant));
         }
         sectors.sort();
         sectors.dedup();

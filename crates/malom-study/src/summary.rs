@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use malom_db::{Color, Outcome};
+use malom_db::{Color, Ending, Outcome};
 use serde::Serialize;
 
 use crate::{
     judge::Mistake,
+    limits,
     record::{Record, Score},
     review::{Review, ReviewedTurn, Stop},
     text::excerpt,
@@ -23,8 +24,13 @@ pub struct Totals {
     pub judged: u64,
     /// Those that changed the outcome.
     pub blunders: u64,
-    /// Those that slowed a win. There is no count unless every turn that kept a win was measured.
+    /// Those that slowed a win, among the winning turns that were measured. There is no count if
+    /// none of them was.
     pub slower: Option<u64>,
+    /// Those that keep a win, where no distance tells whether it was the quickest.
+    pub unmeasured: u64,
+    #[serde(skip)]
+    measured: u64,
 }
 
 /// One player's turns.
@@ -54,6 +60,12 @@ pub struct Summary {
     pub would_have_held: Vec<String>,
     /// The record's result as PGN writes it, if it gives one.
     pub result: Option<String>,
+    /// How the main line ends by the rules, if it does, such as `drawn by repetition`.
+    pub ending: Option<String>,
+    /// The plies without a placement or removal that draw, if any do.
+    pub move_limit: Option<u32>,
+    /// How often a position must come to draw, if that does.
+    pub repetitions: Option<u32>,
     /// The record's name for its rules, if it is judged by others.
     pub other_rules: Option<String>,
     /// The turns of all variations, if it has any.
@@ -67,34 +79,41 @@ impl Totals {
         let mut sum = Totals::default();
         for turn in turns {
             let is_slower = matches!(turn.mistake(), Some(Mistake::Slower(_)));
-            let is_measured = turn.outcome() != Some(Outcome::Win)
-                || turn.judgement.value.known().is_some_and(|value| value.value().is_some());
+            let is_measured = turn.judgement.is_timed;
             sum.add(Totals {
                 turns: 1,
-                judged: u64::from(turn.outcome().is_some()),
-                blunders: u64::from(is_blunder(turn)),
-                slower: (turn.outcome().is_some() && is_measured).then_some(is_slower.into()),
+                judged: turn.outcome().is_some().into(),
+                blunders: is_blunder(turn).into(),
+                slower: Some(is_slower.into()),
+                unmeasured: (turn.outcome() == Some(Outcome::Win) && !is_measured).into(),
+                measured: is_measured.into(),
             });
         }
         sum
     }
 
     fn add(&mut self, more: Totals) {
-        self.slower = match (self.judged, more.judged) {
-            (0, _) => more.slower,
-            (_, 0) => self.slower,
-            _ => self.slower.zip(more.slower).map(|(own, more)| own + more),
-        };
         self.turns += more.turns;
         self.judged += more.judged;
         self.blunders += more.blunders;
+        self.unmeasured += more.unmeasured;
+        self.measured += more.measured;
+        let has_a_count = self.measured > 0 || self.judged > 0 && self.unmeasured == 0;
+        self.slower = has_a_count.then(|| self.slower.unwrap_or(0) + more.slower.unwrap_or(0));
     }
 
     fn in_words(self) -> String {
         let blunders = counted(self.blunders, "turn", "turns");
         match self.slower {
             _ if self.judged == 0 => "no turn is judged.".to_owned(),
-            Some(slower) => format!("{blunders} changed the outcome, and {slower} slowed the win."),
+            Some(slower) if self.unmeasured == 0 => {
+                format!("{blunders} changed the outcome, and {slower} slowed the win.")
+            }
+            Some(slower) => format!(
+                "{blunders} changed the outcome, and {slower} slowed the win, of {} that could be \
+                 measured.",
+                counted(self.measured, "winning turn", "winning turns")
+            ),
             None => format!("{blunders} changed the outcome. Slower wins were not measured."),
         }
     }
@@ -138,6 +157,9 @@ impl Summary {
             deciding_ply: None,
             would_have_held: Vec::new(),
             result: (result != Score::Open).then(|| result.to_string()),
+            ending: review.main.ending.map(|ending| ending.to_string()),
+            move_limit: review.limits.plies,
+            repetitions: review.limits.repetitions,
             other_rules: review.rules.in_place_of.clone(),
             variations: variations()
                 .next()
@@ -150,6 +172,7 @@ impl Summary {
             summary.lines.push(format!("Black: {}", black.totals.in_words()));
             summary.tell_decision(review);
         }
+        summary.tell_ending(review);
         match result {
             Score::WonBy(winner) => {
                 summary.lines.push(format!("The record's result is {result}: {winner} won."))
@@ -163,6 +186,9 @@ impl Summary {
             summary.lines.push(format!(
                 "The game is one of {name}, but is judged as {variant}, as was asked."
             ));
+        }
+        if white.totals.judged + black.totals.judged > 0 {
+            summary.lines.push(limits::in_words(review.limits));
         }
         summary
     }
@@ -218,6 +244,7 @@ impl Summary {
         // A player may resign a drawn game, or lose a won one on time.
         let is_as_it_ended =
             turns[last.ply..].iter().all(|later| score_after(later) == score_after(last))
+                && turns.iter().all(|turn| turn.dropped.is_empty())
                 && (result == Score::Open || Some(result) == score_after(last));
         let mut line = if !is_whole {
             format!("Of the turns judged, the last to change the outcome was {}.", named(last))
@@ -232,6 +259,29 @@ impl Summary {
             line += &format!(" {} would have held the {before}.", some_of(last.better(), 3));
         }
         self.lines.push(line);
+    }
+
+    /// A win needs no word, since the last turn's value shows it.
+    fn tell_ending(&mut self, review: &Review) {
+        for turn in review.branches().flat_map(|branch| &branch.turns) {
+            for rule in &turn.dropped {
+                self.lines.push(format!(
+                    "Before {} the game was {rule}. It goes on, so the rest is judged without that \
+                     rule.",
+                    with_ply(turn)
+                ));
+            }
+        }
+        let last = review.main.turns.last().and_then(|turn| turn.judgement.value.known());
+        match (review.main.ending, last.and_then(|value| value.drawn_by())) {
+            (Some(rule @ (Ending::MoveLimit | Ending::Repetition)), _) => {
+                self.lines.push(format!("The game is {rule}."));
+            }
+            (None, Some(rule)) => {
+                self.lines.push(format!("From where it stops, best play has it {rule}."));
+            }
+            _ => {}
+        }
     }
 
     fn tell_variations(&mut self, review: &Review) {

@@ -2,9 +2,11 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
-use malom_db::{Answer, Color, Evaluation, Outcome, Position, Sector, Turn, Value, Variant};
+use malom_db::{
+    Answer, Color, Evaluation, Missing, Outcome, Position, Sector, Turn, Value, Variant,
+};
 
-use crate::analysis::{Analysis, Detail};
+use crate::analysis::{Analysis, Question};
 
 /// Such as `1 ply` or `7 plies`.
 pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
@@ -29,6 +31,7 @@ pub fn in_words(position: &Position, answer: Answer<Evaluation>) -> String {
     let mover = position.side_to_move();
     let winner = if value.outcome() == Outcome::Win { mover } else { !mover };
     match (value.outcome(), value.value()) {
+        (Outcome::Draw, _) if value.drawn_by().is_some() => value.to_string(),
         (Outcome::Draw, _) if position.outcome().is_some() => {
             "the game is over, and drawn".to_owned()
         }
@@ -70,15 +73,25 @@ pub fn add_distances(variant: Variant) -> String {
 }
 
 /// What the move limit does to a win, if it was asked about.
-pub fn about_the_limit(
-    position: &Position,
-    value: Answer<Evaluation>,
-    detail: Detail,
-) -> Option<&'static str> {
-    Some(match detail.is_in_time(position, value.known()?)? {
-        true => "The next removal comes within the move limit. Later ones are not checked.",
-        false => "The defender can hold out until the move limit draws the game.",
+pub fn about_the_limit(value: Answer<Evaluation>, question: Question) -> Option<&'static str> {
+    let value = value.known()?;
+    Some(match (question.is_in_time(value)?, value.wdl().certain()) {
+        (true, Some(_)) => "The win comes within the move limit.",
+        (true, None) => "The next removal comes within the move limit. Later ones are not checked.",
+        (false, _) => "The defender can hold out until the move limit draws the game.",
     })
+}
+
+/// A missing file, and how to get it.
+pub fn needed(missing: Missing) -> String {
+    match missing {
+        Missing::Outcomes(sector) => {
+            format!("{}{}", missing.file_name(), remedy_in_brackets(sector))
+        }
+        Missing::Distances(sector) => {
+            format!("{} ({})", missing.file_name(), add_distances(sector.variant()))
+        }
+    }
 }
 
 /// How to get a missing sector, if the solver can make it.

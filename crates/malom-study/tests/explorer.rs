@@ -3,9 +3,8 @@
 use std::io::{self, Read};
 
 use fastrand::Rng;
-use malom_db::{Database, Outcome, Position, Sector, Variant};
+use malom_db::{Database, Game, Limits, Outcome, Position, Sector, Variant};
 use malom_study::{
-    Game,
     explorer::{Call, Cancellation, Explorer},
     opponent::{Strength, reply},
 };
@@ -29,7 +28,7 @@ fn a_stronger_opponent_errs_less_and_the_perfect_one_never() {
     let strengths = [Strength::Beginner, Strength::Club, Strength::Expert, Strength::Perfect];
     let blunders = strengths.map(|strength| {
         let errs = |&(&start, seed): &(&Position, u64)| {
-            let turn = reply(&database, &Game::new(start), strength, seed).unwrap();
+            let turn = reply(&database, &Game::new(start, Limits::USUAL), strength, seed).unwrap();
             -outcome(&start.play(turn).unwrap()) < outcome(&start)
         };
         starts.iter().zip(0..).filter(errs).count()
@@ -73,9 +72,10 @@ fn a_view_says_why_a_game_is_over() {
 
     let (database, mut rng) = (Database::embedded(), Rng::with_seed(1));
     let mut boards = std::iter::repeat_with(|| random_position(Sector::STANDARD_3V3, &mut rng));
-    let mut game = Game::new(boards.find(|it| outcome(it) == Outcome::Draw).unwrap());
-    while game.times_here() < 3 {
-        game.play(database.evaluate_turns(&game.position()).unwrap().best().next().unwrap())
+    let mut game =
+        Game::new(boards.find(|it| outcome(it) == Outcome::Draw).unwrap(), Limits::USUAL);
+    while game.ending().is_none() {
+        game.play(malom_testkit::rank(&database, &game.position()).unwrap().best().next().unwrap())
             .unwrap();
     }
     let (start, moves) =
@@ -113,4 +113,37 @@ fn a_review_stops_when_it_is_cancelled_on_the_way() {
     let answer = explorer.until(cancellation).answer(Call::Review, "", text);
     assert!(matches!(answer, Err(malom_study::Error::Cancelled)), "{answer:?}");
     assert!(explorer.answer(Call::Review, "", record).is_ok());
+}
+
+#[test]
+fn a_view_has_the_usual_limits_unless_they_are_changed() {
+    let start = ("position", "f6,g7,b2/b4,f2,d2 w 94");
+    let usual = ask(Call::View, &[start]);
+    assert_eq!(
+        (&usual["standing"], &usual["verdict"]),
+        (&json!("draw"), &json!("draw by the move limit"))
+    );
+    assert_eq!(
+        (&usual["limits"]["move_limit"], &usual["limits"]["repetitions"]),
+        (&json!(100), &json!(3))
+    );
+    for limit in ["0", "101"] {
+        assert_eq!(ask(Call::View, &[start, ("move_limit", limit)])["standing"], "white");
+    }
+}
+
+#[test]
+fn a_link_whose_game_goes_on_past_a_limit_opens_whole() {
+    let moves = ["g4-g1 a4-a1 g1-g4 a1-a4"; 3].join(" ");
+    let view = ask(Call::View, &[("position", "a7,d7,g4/a4,b6,d6 w"), ("moves", &moves)]);
+    assert_eq!(
+        (&view["position"], &view["ending"]),
+        (&json!("a7,d7,g4/a4,b6,d6 w 12"), &Value::Null)
+    );
+    assert!(
+        view["limits"]["words"]
+            .as_str()
+            .unwrap()
+            .contains("At ply 9 the game was drawn by repetition")
+    );
 }

@@ -1,7 +1,10 @@
 //! Positions to test with.
 
 use fastrand::Rng;
-use malom_db::{Color, Database, Position, Sector, Setup, Variant};
+use malom_db::{
+    Answer, Color, Database, Detail, Error, Evaluation, Game, Limits, Position, Ranking, Sector,
+    Setup, Variant,
+};
 
 /// Parses a position of the standard game.
 #[track_caller]
@@ -44,6 +47,17 @@ pub fn all_boards(sector: Sector) -> impl Iterator<Item = Position> {
         .map(move |stones| Position::new(Setup { stones, ..setup }).unwrap())
 }
 
+/// Every turn of a position that stands in no game, with what one lookup says of it.
+#[inline]
+pub fn rank(database: &Database, position: &Position) -> Result<Ranking, Error> {
+    database.rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)
+}
+
+/// What a sector file has said.
+pub fn exact(answer: Answer<Evaluation>) -> Answer {
+    answer.map(|known| known.value().expect("no table has answered"))
+}
+
 /// The positions of 200 games. Nine turns in ten keep the outcome, and the tenth is any turn.
 pub fn seeded_games(database: &Database) -> Vec<Position> {
     const GAMES: usize = 200;
@@ -52,10 +66,12 @@ pub fn seeded_games(database: &Database) -> Vec<Position> {
     for _ in 0..GAMES {
         let mut position = Position::start(Variant::Standard);
         for _ in 0..MOST_PLIES {
-            let turns = match rng.u8(..10) {
+            let mut turns = match rng.u8(..10) {
                 0 => Vec::from_iter(position.turns()),
-                _ => database.evaluate_turns(&position).unwrap().best().collect(),
+                _ => rank(database, &position).unwrap().best().collect(),
             };
+            // The order of equal turns may change, and the games must not.
+            turns.sort_by_cached_key(ToString::to_string);
             let Some(turn) = rng.choice(turns) else { break };
             positions.push(position);
             position = position.play(turn).unwrap();

@@ -96,8 +96,8 @@ pub fn readers_agree_on_a_position(data: &[u8]) -> bool {
     let Some(position) = position else { return false };
     assert_eq!(claim(ours, &position), port::claim(theirs, &position), "{position:?}");
     let mut batched = Vec::new();
-    ours.probe_batch(&raw::images(&position), &mut batched).unwrap();
-    assert_eq!(batched, [ours.probe(&position).unwrap(); 16], "{position:?}");
+    ours.evaluate_batch(&raw::images(&position), &mut batched).unwrap();
+    assert_eq!(batched, [ours.evaluate(&position).unwrap(); 16], "{position:?}");
     true
 }
 

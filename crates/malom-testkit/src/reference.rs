@@ -12,7 +12,7 @@ pub fn path(relative: &str) -> PathBuf {
 
 /// The official sectors, with no help from the embedded one.
 pub fn database() -> Database {
-    Options::new().embedded_fallback(false).open(path("malom")).unwrap()
+    Options::new().embedded_fallback(false).open_all([path("malom")]).unwrap()
 }
 
 /// One line of a table. Index it by a column's name.
@@ -65,8 +65,8 @@ pub fn solve_puzzles(database: &Database) -> usize {
     for row in rows("puzzles.tsv") {
         let puzzle = crate::position(&row["position"]);
         assert_eq!(crate::position(&row["fen"]), puzzle);
-        let ranking = database.rank(&puzzle).unwrap();
-        let Answer::Known(value) = ranking.value() else { continue };
+        let ranking = crate::rank(database, &puzzle).unwrap();
+        let Answer::Known(value) = crate::exact(ranking.value()) else { continue };
         assert_eq!(value.outcome().to_string(), row["outcome"], "{puzzle}");
         assert_eq!(value.plies(), row["plies"].parse().ok(), "{puzzle}");
         for turn in row.list("some_best_turns") {

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::Outcome;
+use crate::game::Outcome;
 
 /// Where the shares of a loss and of a win end, in 65,536ths. A draw has the rest.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! The format of a file of distances: a sector's long wins, by rising number.
 
 use super::head::{Head, impossible};
-use crate::{Error, Sector};
+use crate::{error::Error, game::Sector};
 
 const MAGIC: &[u8; 8] = b"MALOMDTR";
 

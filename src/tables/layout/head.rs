@@ -1,6 +1,9 @@
 //! What the headers of both kinds of file have in common: their first 16 bytes and their last 20.
 
-use crate::{Error, ErrorKind, Sector, Variant, foreign};
+use crate::{
+    error::{Error, ErrorKind, foreign},
+    game::{Sector, Variant},
+};
 
 const VERSION: u16 = 1;
 

@@ -6,7 +6,7 @@ use super::{
     BlockEntry, Model,
     head::{Head, impossible},
 };
-use crate::{Error, Sector, tables::OutcomeCounts};
+use crate::{error::Error, game::Sector, tables::OutcomeCounts};
 
 const MAGIC: &[u8; 8] = b"MALOMWDL";
 

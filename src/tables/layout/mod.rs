@@ -12,7 +12,6 @@ mod model;
 mod numbering;
 mod patterns;
 mod rows;
-mod symmetry;
 
 pub use self::{
     block::{Block, BlockEntry},
@@ -23,5 +22,7 @@ pub use self::{
     numbering::{Numbering, by_slot, colouring, middle_first, slot, squares, stones_of},
     patterns::{Features, PATTERNS, Patterns, WEIGHTS},
     rows::Rows,
-    symmetry::Symmetry,
 };
+pub use crate::game::Symmetry;
+#[cfg(feature = "sectors")]
+pub use crate::sectors::has_fast_pext;

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Rows, Symmetry};
-use crate::{Position, Sector, board::ALL_SQUARES};
+use crate::game::{Position, Sector, board::ALL_SQUARES};
 
 static BINOMIALS: [[u32; 25]; 25] = {
     let mut table = [[0; 25]; 25];
@@ -185,7 +185,12 @@ fn a_number_leads_to_an_image_of_its_position() {
         let numbering = Numbering::of(name.parse().unwrap());
         for _ in 0..500 {
             let number = rng.u64(..numbering.count());
-            let images = crate::raw::images(&numbering.position(number));
+            let position = numbering.position(number);
+            let images = Vec::from_iter(Symmetry::all().map(|symmetry| Position {
+                mover: symmetry.apply(position.mover),
+                opponent: symmetry.apply(position.opponent),
+                ..position
+            }));
             for image in &images {
                 assert!(images.contains(&numbering.position(numbering.number(image))), "{image}");
             }

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::OnceLock};
 
-use super::symmetry::{Symmetry, TURNS, turned};
+use crate::game::symmetry::{Symmetry, TURNS, turned};
 
 const SQUARES: usize = 24;
 
@@ -165,6 +165,7 @@ mod tests {
         }
     }
 
+    #[cfg(feature = "sectors")]
     #[test]
     fn every_image_of_a_row_leads_back_to_it() {
         let rows = Rows::get();
@@ -172,7 +173,8 @@ mod tests {
             for row in (0..rows.count(stones)).step_by(13) {
                 let occupied = rows.occupied(stones, row);
                 // The images are the C++ reader's, so the two sets of symmetries agree.
-                for image in (0..16).map(|operation| crate::ffi::transform(operation, occupied)) {
+                for image in (0..16).map(|operation| crate::sectors::transform(operation, occupied))
+                {
                     let (found, symmetry) = rows.locate(image);
                     assert_eq!((found, symmetry.apply(image)), (row, occupied));
                 }

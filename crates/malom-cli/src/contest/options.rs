@@ -2,20 +2,21 @@
 
 use std::{fmt::Display, str::FromStr, time::Duration};
 
-use clap::{Args, value_parser};
+use clap::Args;
 use malom_db::{Variant, search::Draws};
-use malom_engine::{Budget, CacheParts, Match, MctsSettings, Player};
+use malom_engine::{Budget, Match, MctsSettings, Player};
 
 use crate::{
-    args::{DbFlag, sector},
+    args::{DbFlag, GameLimits, sector},
     status::Failure,
 };
 
 const MATCH_HELP: &str = "\
 The players are perfect, random, ab (alpha-beta), mcts (Monte Carlo tree search), and ab+db and
 mcts+db, which use the database. Each start is played twice, with the sides exchanged. A blunder is
-a turn that worsens the database's outcome. A third repetition draws. The score is the first
-player's share of the points, with a 95% confidence interval.
+a turn that worsens the database's outcome. The score is the first player's share of the points,
+with a 95% confidence interval. With no move limit, a game is given up as a draw after 10,000 plies
+without a placement or removal.
 
 A search option takes one value for both players, or FIRST,SECOND.
 
@@ -49,9 +50,8 @@ pub struct MatchArgs {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// The plies without a placement or removal that draw a game
-    #[arg(long, value_name = "PLIES", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
-    move_limit: u16,
+    #[command(flatten)]
+    limits: GameLimits,
 
     #[command(flatten)]
     pub source: DbFlag,
@@ -95,9 +95,9 @@ struct SearchArgs {
     #[arg(long, value_name = "KIB")]
     tree_size: Option<Each<usize>>,
 
-    /// What to cache: off, all, or some of turns+priors+probes+transitions [default: all]
-    #[arg(long, value_name = "PARTS")]
-    cache: Option<Each<CacheParts>>,
+    /// Whether MCTS uses its cache: off or all [default: all]
+    #[arg(long, value_name = "WHAT")]
+    cache: Option<Each<UsesCache>>,
 
     /// The size of a cache [default: 2048]
     #[arg(long, value_name = "KIB")]
@@ -140,6 +140,21 @@ impl FromStr for WhichDraws {
     }
 }
 
+#[derive(Clone, Copy)]
+struct UsesCache(bool);
+
+impl FromStr for UsesCache {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<UsesCache, Self::Err> {
+        match text.to_ascii_lowercase().as_str() {
+            "off" => Ok(UsesCache(false)),
+            "all" => Ok(UsesCache(true)),
+            _ => Err("it is off or all"),
+        }
+    }
+}
+
 const DEEPEST: u8 = 32;
 
 fn depths(text: &str) -> Result<Each<u8>, String> {
@@ -154,7 +169,7 @@ impl MatchArgs {
     pub fn settings(&self) -> Result<Match, Failure> {
         let mut settings = Match::new([self.first, self.second], sector(&self.from, self.variant)?);
         (settings.games, settings.seed) = (self.games, self.seed);
-        settings.rules.n_move_rule = self.move_limit.into();
+        settings.limits = self.limits.limits()?;
         if let Some(Each(times)) = self.search.time {
             (settings.time, settings.depth) =
                 (times.map(|time| Some(Duration::from_millis(time))), [DEEPEST; 2]);
@@ -162,25 +177,25 @@ impl MatchArgs {
         settings.draws =
             self.search.draws.map_or(settings.draws, |each| each.0.map(|which| which.0));
         settings.depth = self.search.depth.map_or(settings.depth, |depths| depths.0);
-        settings.mcts = [0, 1].map(|seat| self.search.mcts(seat));
+        settings.mcts = [0, 1].map(|player| self.search.mcts(player));
         Ok(settings)
     }
 }
 
 impl SearchArgs {
-    fn mcts(&self, seat: usize) -> MctsSettings {
+    fn mcts(&self, player: usize) -> MctsSettings {
         let mut mcts = MctsSettings::default();
         if let Some(Each(counts)) = self.simulations {
-            mcts.budget = Budget::Simulations(counts[seat]);
+            mcts.budget = Budget::Simulations(counts[player]);
         }
         if let Some(Each(times)) = self.time {
-            mcts.budget = Budget::Time(Duration::from_millis(times[seat]));
+            mcts.budget = Budget::Time(Duration::from_millis(times[player]));
         }
-        mcts.threads = self.threads.map_or(mcts.threads, |each| each.0[seat]);
-        mcts.rollout_plies = self.rollout.map_or(mcts.rollout_plies, |each| each.0[seat]);
-        mcts.tree_kib = self.tree_size.map_or(mcts.tree_kib, |each| each.0[seat]);
-        mcts.cache = self.cache.map_or(mcts.cache, |each| each.0[seat]);
-        mcts.cache_kib = self.cache_size.map_or(mcts.cache_kib, |each| each.0[seat]);
+        mcts.threads = self.threads.map_or(mcts.threads, |each| each.0[player]);
+        mcts.rollout_plies = self.rollout.map_or(mcts.rollout_plies, |each| each.0[player]);
+        mcts.tree_kib = self.tree_size.map_or(mcts.tree_kib, |each| each.0[player]);
+        mcts.cache = self.cache.map_or(mcts.cache, |each| each.0[player].0);
+        mcts.cache_kib = self.cache_size.map_or(mcts.cache_kib, |each| each.0[player]);
         mcts.check_cache = self.check_cache;
         mcts
     }

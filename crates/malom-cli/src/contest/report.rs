@@ -80,6 +80,7 @@ pub fn write_json(out: &mut impl Write, standings: &Standings) -> io::Result<()>
 pub fn write_text(out: &mut impl Write, settings: &Match, standings: &Standings) -> io::Result<()> {
     let rows = settings.players.iter().zip(standings.tallies);
     writeln!(out, "{} games from {}, seed {}", settings.games, settings.from, settings.seed)?;
+    writeln!(out, "{}", malom_study::limits::in_words(settings.limits))?;
     writeln!(out, "player      wins   draws  losses  blunders")?;
     for (player, Tally { wins, draws, losses, blunders, .. }) in rows.clone() {
         writeln!(out, "{player:<8}{wins:>8}{draws:>8}{losses:>8}{blunders:>10}")?;

@@ -65,7 +65,8 @@ pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
         return Err(format!("{name}: the folder has no file of {absent}").into());
     }
     let is_asked = |sector: &Sector| asked.is_empty() || asked.contains(sector);
-    let files = Vec::from_iter(listed.sectors().filter(is_asked));
+    let files =
+        Vec::from_iter(malom_db::raw::files(&listed).map(|(sector, _)| sector).filter(is_asked));
     let tables = Vec::from_iter(listed.tables().filter(is_asked));
     if files.is_empty() && tables.is_empty() {
         return Err(format!("{name}: the folder has no sector file or table").into());

@@ -65,7 +65,8 @@ pub fn check(
     for (_, error) in unofficial.iter().filter(|(sector, _)| !files.contains(sector)) {
         report.fail(error.to_string())?;
     }
-    let missing = database.missing_from(files.iter().copied());
+    let mut missing = Sector::reachable_from(files.iter().copied());
+    missing.retain(|sector| !raw::has_file(database, *sector));
     Ok(totals("sectors", [files.len(), sound, partly], names(&missing)))
 }
 

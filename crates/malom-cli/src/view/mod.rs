@@ -12,8 +12,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::ProgressStyle;
 use malom_db::{Answer, Evaluation, Outcome, Position};
 use malom_study::{
-    analysis::Detail,
-    judge::Lack,
+    analysis::Question,
     words::{ABOUT_GRADES, about_the_limit, in_words, remedy_in_brackets},
 };
 use serde::Serialize;
@@ -51,18 +50,15 @@ pub fn write_value(
     writeln!(out, "{position}: {style}{}{style:#}{remedy}", in_words(position, answer))
 }
 
-pub fn write_limit(
+/// The value without the move limit, and then what the limit does to it.
+pub fn write_value_and_limit(
     out: &mut impl Write,
     position: &Position,
     value: Answer<Evaluation>,
-    detail: Detail,
+    question: Question,
 ) -> io::Result<()> {
-    about_the_limit(position, value, detail).map_or(Ok(()), |words| writeln!(out, "{words}"))
-}
-
-/// A missing file, and how to get it.
-pub fn needed(lack: Lack) -> String {
-    format!("{}{}", lack.file_name(), remedy_in_brackets(lack.sector()))
+    write_value(out, position, value.map(|value| question.shown(value)))?;
+    about_the_limit(value, question).map_or(Ok(()), |words| writeln!(out, "{words}"))
 }
 
 pub fn explain_grade(out: &mut impl Write, was_shown: bool) -> io::Result<()> {

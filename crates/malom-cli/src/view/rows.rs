@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 use malom_db::{Database, Evaluation, Position};
 use malom_study::{
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     columns,
     json::ExportObject,
 };
@@ -44,7 +44,7 @@ enum Format {
 
 pub struct RowWriter<'a> {
     database: &'a Database,
-    detail: Detail,
+    question: Question,
     format: Format,
     out: Output,
     written: usize,
@@ -59,19 +59,19 @@ impl<'a> RowWriter<'a> {
         flags: &RowFlags,
         with_distance: bool,
     ) -> io::Result<RowWriter<'a>> {
-        let (mut detail, mut out) = (Detail::default(), output(false));
-        (detail.turns, detail.distance, detail.key) =
+        let (mut question, mut out) = (Question::default(), output(false));
+        (question.turns, question.distance, question.key) =
             (flags.turns, flags.distance || with_distance, flags.key);
         if flags.format == Format::Csv {
-            let mut names = Vec::from_iter(columns::names(detail));
+            let mut names = Vec::from_iter(columns::names(question));
             names.splice(FIRST_COLUMNS..FIRST_COLUMNS, ["white", "black"]);
             writeln!(out, "position,variant,{}", names.join(","))?;
         }
-        Ok(RowWriter { database, detail, format: flags.format, out, written: 0 })
+        Ok(RowWriter { database, question, format: flags.format, out, written: 0 })
     }
 
     pub fn write(&mut self, position: &Position, value: Evaluation) -> Result<(), Failure> {
-        let analysis = Analysis::with_value(self.database, *position, value, self.detail)?;
+        let analysis = Analysis::with_value(self.database, *position, value, self.question)?;
         self.written += 1;
         if self.format == Format::Jsonl {
             return Ok(write_json(&mut self.out, &ExportObject::from(&analysis))?);

@@ -3,21 +3,21 @@
 use std::io::{self, Write};
 
 use malom_study::{
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     columns::{self, as_text},
     list::Listed,
 };
 
 pub struct Sheet {
-    detail: Detail,
+    question: Question,
     delimiter: u8,
     /// The number of the user's columns, once a header is written.
     width: Option<usize>,
 }
 
 impl Sheet {
-    pub fn new(detail: Detail) -> Sheet {
-        Sheet { detail, delimiter: b',', width: None }
+    pub fn new(question: Question) -> Sheet {
+        Sheet { question, delimiter: b',', width: None }
     }
 
     /// Where the user has a column of the same name, ours gets `malom_` in front.
@@ -28,7 +28,7 @@ impl Sheet {
         delimiter: u8,
     ) -> io::Result<()> {
         (self.width, self.delimiter) = (Some(names.len()), delimiter);
-        for ours in columns::names(self.detail).chain(["error"]) {
+        for ours in columns::names(self.question).chain(["error"]) {
             let mut name = ours.to_owned();
             while names.iter().any(|taken| taken.trim().eq_ignore_ascii_case(&name)) {
                 name.insert_str(0, "malom_");
@@ -69,7 +69,7 @@ impl Sheet {
                 );
             }
             Err(error) => {
-                cells.resize(width + columns::names(self.detail).count(), String::new());
+                cells.resize(width + columns::names(self.question).count(), String::new());
                 cells.push(error.clone());
             }
         }

@@ -1,11 +1,8 @@
 //! A ranking as a table: a section for each outcome, and a row for each value.
 
-use std::{
-    cmp::Reverse,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
-use malom_db::{Evaluation, Outcome, RankedTurn, Ranking, tables::OutcomeCounts};
+use malom_db::{Outcome, RankedTurn, Ranking};
 use malom_study::{analysis::Analysis, judge::by_name};
 
 use super::{FAINT, style_of};
@@ -14,25 +11,19 @@ const WIDTH: usize = 80;
 
 pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     let mut turns = Vec::from_iter(analysis.ranking.iter().flat_map(Ranking::turns).copied());
-    // Turns into missing sectors come in no order, and nor do draws of one value.
+    // Turns into missing sectors come in no order.
     turns.sort_by_key(|ranked| ranked.value.missing());
-    for equals in turns.chunk_by_mut(|one, next| (one.value, one.best) == (next.value, next.best)) {
-        let share =
-            |it: OutcomeCounts| (Reverse((it.losses << 20) / it.total().max(1)), it.total());
-        equals.sort_by_key(|ranked| analysis.replies(ranked.turn).map(share));
-    }
-    let label = |ranked: &RankedTurn<Evaluation>| {
+    let label = |ranked: &RankedTurn| {
         if let Some(sector) = ranked.value.missing() {
             return format!("needs {}", sector.file_name());
         }
-        let replies = analysis.replies(ranked.turn);
-        let trap = replies
-            .map_or(String::new(), |it| format!(", {} of {} replies lose", it.losses, it.total()));
+        let trap = ranked.replies.map_or(String::new(), |replies| {
+            format!(", {} of {} replies lose", replies.losing, replies.all)
+        });
         format!("{}{trap}{}", ranked.value, if ranked.best { " (best)" } else { "" })
     };
     let indent = 4 + turns.iter().map(|ranked| label(ranked).len()).max().unwrap_or(0);
-    let outcome =
-        |ranked: &RankedTurn<Evaluation>| ranked.value.known().map(|value| value.outcome());
+    let outcome = |ranked: &RankedTurn| ranked.value.known().map(|value| value.outcome());
 
     for section in turns.chunk_by(|one, next| outcome(one) == outcome(next)) {
         let title = match outcome(&section[0]) {

@@ -77,7 +77,11 @@ fn a_drawn_game_ends_at_the_third_repetition() {
     let start = all_boards(Sector::STANDARD_3V3).find(is_drawn).unwrap();
     let (mut at, mut input) = (start, String::new());
     for ply in 0..200 {
-        let turn = database.rank(&at).unwrap().best().min_by_key(ToString::to_string).unwrap();
+        let turn = malom_testkit::rank(&database, &at)
+            .unwrap()
+            .best()
+            .min_by_key(ToString::to_string)
+            .unwrap();
         input.extend((ply % 2 == 0).then(|| format!("{turn}\n")));
         at = at.play(turn).unwrap();
     }

@@ -17,7 +17,7 @@ pub enum MctsError {
     },
     /// The checking mode found a wrong entry in the cache.
     CacheMismatch {
-        /// The field of [`CacheParts`](super::CacheParts).
+        /// `turns`, `priors`, `probes` or `transitions`.
         part: &'static str,
         /// The state whose entry it is.
         position: Position,

@@ -1,34 +1,39 @@
 //! Repetitions. They depend on the path, so they reach the tree's nodes and never the cache.
 //!
-//! The game's own are counted by `malom_db::Repetitions`. This copy works on keys, and never
+//! A line of the tree is counted as [`Game`] would count it. That works on keys here, and never
 //! allocates, because every step of a simulation asks it.
 
-use malom_db::search::Wdl;
+use malom_db::{Game, Wdl};
 
 use super::state::{Key, Known, State};
-use crate::Game;
 
 /// The positions that the game has recorded, and then those on the way from the root.
 #[derive(Default)]
 pub(super) struct History {
-    /// Each with whether it had occurred before.
+    /// Each with whether it draws the game if it comes once more.
     seen: Vec<(Key, bool)>,
     recorded: usize,
-    in_force: bool,
+    /// How often a position may come without drawing, if there is such a rule.
+    allowed: Option<usize>,
 }
 
 impl History {
     pub(super) fn start(&mut self, game: &Game, most_depth: usize) {
-        self.in_force = game.rules().threefold_repetition_rule;
+        self.allowed = game.limits().repetitions.map(|times| times.max(2) as usize - 1);
         self.seen.clear();
-        self.seen.reserve_exact(game.recorded().len() + most_depth);
-        self.seen.extend(game.recorded().iter().map(|position| (Key::of(position), false)));
+        self.seen.reserve_exact(game.recorded().count() + most_depth);
+        self.seen.extend(game.recorded().map(|position| (Key::of(&position), false)));
         self.recorded = self.seen.len();
         // A line forgets all of these at once, so their order is free.
         self.seen.sort_unstable();
-        for place in 1..self.recorded {
-            self.seen[place].1 = self.seen[place].0 == self.seen[place - 1].0;
+        for equals in self.seen.chunk_by_mut(|one, next| one.0 == next.0) {
+            equals[0].1 = self.allowed.is_some_and(|allowed| equals.len() >= allowed);
         }
+    }
+
+    /// Whether some position of the game itself draws if it comes once more.
+    pub(super) fn is_in_danger(&self) -> bool {
+        self.seen[..self.recorded].iter().any(|&(_, draws_next)| draws_next)
     }
 
     #[inline]
@@ -43,24 +48,25 @@ impl History {
 
     /// Those before `state` that count: the ones after the last placement or removal.
     fn before(&self, state: &State) -> &[(Key, bool)] {
-        let length = if self.in_force { usize::from(state.clock).saturating_sub(1) } else { 0 };
+        let length = self.allowed.map_or(0, |_| usize::from(state.clock).saturating_sub(1));
         &self.seen[self.seen.len().saturating_sub(length)..]
     }
 
-    /// What is left of `known` when `state` comes next, and whether that is a repetition.
+    /// What is left of `known` when `state` comes next, and whether its next coming would draw.
     pub(super) fn judge(&self, state: &State, known: Option<Known>) -> (Option<Known>, bool) {
         let (key, before) = (Key::of(&state.position), self.before(state));
         let times = before.iter().filter(|(earlier, _)| *earlier == key).count();
-        // The fastest win visits no position twice, so only one that is already there twice can
-        // spoil it.
-        let in_danger = |known: Known| known.plies > 0 && before.iter().any(|&(_, twice)| twice);
+        let allowed = self.allowed.unwrap_or(usize::MAX);
+        // The fastest win visits no position twice, so only one that may not come again can spoil it.
+        let in_danger =
+            |known: Known| known.plies > 0 && before.iter().any(|&(_, draws_next)| draws_next);
         let known = match known {
-            _ if times >= 2 => Some(Known::DRAW),
+            _ if times >= allowed => Some(Known::DRAW),
             Some(known) if in_danger(known) => {
                 Some(Known { wdl: known.wdl.clamp(Wdl::LossOrDraw, Wdl::WinOrDraw), ..known })
             }
             known => known,
         };
-        (known, times > 0)
+        (known, state.clock > 0 && times + 1 >= allowed)
     }
 }

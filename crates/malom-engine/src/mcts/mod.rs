@@ -17,33 +17,33 @@ use std::{fmt, panic::resume_unwind, sync::atomic::AtomicBool, thread, time::Ins
 
 use fastrand::Rng;
 use malom_db::{
-    Outcome, Turn,
+    Game, Outcome, Turn,
     search::{Draws, Prober},
 };
 
 pub use self::{
     decision::{Candidate, Decision},
     error::MctsError,
-    settings::{Budget, CacheParts, MctsSettings},
+    settings::{Budget, MctsSettings},
 };
 use self::{
+    history::History,
     settings::MOST_SIMULATIONS,
     tree::{ROOT, bounds},
     worker::{Task, Worker},
 };
-use crate::Game;
 
 /// UCT, in which a position that the database covers is an exact leaf.
 ///
 /// ```
-/// use malom_db::{Database, Outcome, search::{Prober, Rules}};
-/// use malom_engine::{Game, Mcts, MctsSettings};
+/// use malom_db::{Database, Game, Outcome, search::{Prober, Rules}};
+/// use malom_engine::{Mcts, MctsSettings};
 ///
 /// let rules = Rules::default();
 /// let mut engine = Mcts::new(&Prober::new(&Database::embedded(), &rules), &MctsSettings::default())?;
 ///
 /// // Three against four is not built in, but a removal leads to a sector that is.
-/// let decision = engine.search(&Game::new("a7,d7,g4/a4,b6,d6,f2 w".parse()?, &rules), 1)?;
+/// let decision = engine.search(&Game::new("a7,d7,g4/a4,b6,d6,f2 w".parse()?, rules.limits()), 1)?;
 /// let mill = "g4-g7xa4".parse()?;
 /// let mill = decision.candidates.iter().find(|candidate| candidate.turn == mill).unwrap();
 /// assert_eq!((mill.at_most, mill.plies), (Outcome::Loss, Some(2)));
@@ -109,11 +109,12 @@ impl Mcts {
     /// If a thread cannot be started, or the checking mode finds a wrong entry in the cache.
     pub fn search(&mut self, game: &Game, seed: u64) -> Result<Decision, MctsError> {
         let (start, proof) = (Instant::now(), self.proof.take());
-        if let Some(outcome) = game.outcome_for(game.position().side_to_move()) {
-            return Ok(Decision::over(outcome));
+        let (position, recorded) = (game.position(), Vec::from_iter(game.recorded()));
+        if let Some(ending) = game.ending() {
+            return Ok(Decision::over(ending.outcome_for(position.side_to_move())));
         }
-        if let Some(root) = self.prober.root_turns(game.position(), game.recorded(), Draws::Traps) {
-            return Ok(Decision::of_root(game.position(), &root));
+        if let Some(root) = self.prober.root_turns(&position, &recorded, Draws::Traps) {
+            return Ok(Decision::of_root(&position, &root));
         }
         let roots = match proof.and_then(|proof| self.follow(&proof, game)) {
             Some(root) => vec![root],
@@ -148,11 +149,12 @@ impl Mcts {
         }
     }
 
-    /// The outcome that the database assures the root of. Five recorded positions are the fewest
-    /// that can hold one twice, which might spoil a win.
+    /// The outcome that the database assures the root of. A repetition might spoil a win.
     fn promised(&self, game: &Game) -> Outcome {
-        let least = self.prober.probe(game.position()).map_or(Outcome::Loss, |wdl| bounds(wdl)[0]);
-        if game.recorded().len() < 5 { least } else { least.min(Outcome::Draw) }
+        let least = self.prober.probe(&game.position()).map_or(Outcome::Loss, |wdl| bounds(wdl)[0]);
+        let mut history = History::default();
+        history.start(game, 0);
+        if history.is_in_danger() { least.min(Outcome::Draw) } else { least }
     }
 
     /// Each thread searches a tree of its own, so they share nothing that changes.

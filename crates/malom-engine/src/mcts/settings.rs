@@ -1,6 +1,6 @@
 //! What a search may spend, and the limits on that.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr, time::Duration};
+use std::{fmt, ops::RangeInclusive, time::Duration};
 
 use super::MctsError;
 
@@ -26,71 +26,6 @@ pub enum Budget {
     Time(Duration),
 }
 
-/// What the cache keeps of a state. A part that is off is computed at every use, and no choice
-/// changes what the search finds.
-///
-/// It is written and parsed as `off`, `all`, or names joined by `+`, such as `turns+priors`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CacheParts {
-    /// The legal turns.
-    pub turns: bool,
-    /// Their prior weights.
-    pub priors: bool,
-    /// The probe's answer, or the end of the game.
-    pub probes: bool,
-    /// The state that each turn leads to.
-    pub transitions: bool,
-}
-
-impl CacheParts {
-    /// No cache.
-    pub const OFF: CacheParts =
-        CacheParts { turns: false, priors: false, probes: false, transitions: false };
-    /// Every part.
-    pub const ALL: CacheParts =
-        CacheParts { turns: true, priors: true, probes: true, transitions: true };
-
-    fn named(&mut self) -> [(&'static str, &mut bool); 4] {
-        let CacheParts { turns, priors, probes, transitions } = self;
-        [("turns", turns), ("priors", priors), ("probes", probes), ("transitions", transitions)]
-    }
-}
-
-impl fmt::Display for CacheParts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            CacheParts::OFF => f.pad("off"),
-            CacheParts::ALL => f.pad("all"),
-            mut parts => {
-                let names = parts.named().into_iter().filter_map(|(name, on)| on.then_some(name));
-                f.pad(&names.collect::<Vec<_>>().join("+"))
-            }
-        }
-    }
-}
-
-impl FromStr for CacheParts {
-    type Err = MctsError;
-
-    fn from_str(text: &str) -> Result<CacheParts, MctsError> {
-        let mut parts = CacheParts::OFF;
-        match text.to_ascii_lowercase().as_str() {
-            "off" => {}
-            "all" => parts = CacheParts::ALL,
-            list => {
-                for wanted in list.split('+') {
-                    let known = parts.named().into_iter().find(|(name, _)| *name == wanted);
-                    let choices = "off, all, or some of turns+priors+probes+transitions";
-                    let unknown = || refusal("cache", format!("{text:?} is not {choices}"));
-                    *known.ok_or_else(unknown)?.1 = true;
-                }
-            }
-        }
-        Ok(parts)
-    }
-}
-
 /// The settings of [`Mcts`](super::Mcts). Start from the default, and set what differs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -104,8 +39,9 @@ pub struct MctsSettings {
     /// The size of a tree, from 32 KiB to 1 GiB. The default is 16 MiB. A full tree stops growing,
     /// and the search goes on.
     pub tree_kib: usize,
-    /// The default is [`CacheParts::ALL`].
-    pub cache: CacheParts,
+    /// Whether to keep each state's turns, their weights and its probe, as is the default. That does
+    /// not change what the search finds.
+    pub cache: bool,
     /// The size of a cache, from 16 KiB to 1 GiB. The default is 2 MiB. A full cache is emptied.
     pub cache_kib: usize,
     /// Whether to compute again whatever the cache answers, and fail if the two differ.
@@ -119,7 +55,7 @@ impl Default for MctsSettings {
             threads: 1,
             rollout_plies: 6,
             tree_kib: 16 << 10,
-            cache: CacheParts::ALL,
+            cache: true,
             cache_kib: 2 << 10,
             check_cache: false,
         }
@@ -134,7 +70,7 @@ impl MctsSettings {
     }
 
     fn kib_in_all(&self) -> usize {
-        let cache = if self.cache == CacheParts::OFF { 0 } else { self.cache_kib };
+        let cache = if self.cache { self.cache_kib } else { 0 };
         self.tree_kib.saturating_add(cache).saturating_add(WORKING_KIB).saturating_mul(self.threads)
     }
 

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use malom_db::{
-    Position, Setup, Turn, Variant,
-    search::{MillState, Prober, Rules, Wdl},
+    Limits, Position, Setup, Turn, Variant,
+    search::{MillState, Prober, Wdl},
 };
 
 /// A state's place in the cache.
@@ -55,16 +55,16 @@ pub(super) struct State {
 
 impl State {
     #[inline]
-    pub(super) fn new(position: Position, rules: &Rules) -> State {
-        let plies_left = rules.plies_left(&position).unwrap_or(u32::MAX);
+    pub(super) fn new(position: Position, limits: &Limits) -> State {
+        let plies_left = limits.plies_left(&position).unwrap_or(u32::MAX);
         State { position, clock: position.setup().clock, plies_left, entry: None, edge: None }
     }
 
     /// The state after `turn`, which leads to `position`.
     #[inline]
-    pub(super) fn after(&self, turn: Turn, position: Position, rules: &Rules) -> State {
-        if turn.from().is_none() || turn.removal().is_some() {
-            return State::new(position, rules);
+    pub(super) fn after(&self, turn: Turn, position: Position, limits: &Limits) -> State {
+        if turn.restarts_the_clock() {
+            return State::new(position, limits);
         }
         let (clock, plies_left) = (self.clock.saturating_add(1), self.plies_left - 1);
         State { position, clock, plies_left, entry: None, edge: None }
@@ -129,11 +129,14 @@ impl Known {
         if let Some(outcome) = position.outcome() {
             return Some(Known { wdl: outcome.into(), plies: 0 });
         }
-        let Some(verdict) = prober.probe_distance(state) else {
+        let verdict = prober.verdict(state)?;
+        if verdict.plies().is_none() {
             // A table's win has no distance, which the tree needs to call it proven.
-            let wdl = prober.probe(state)?.clamp(Wdl::LossOrDraw, Wdl::WinOrDraw);
-            return Some(Known { wdl, plies: 0 });
-        };
+            return Some(Known {
+                wdl: verdict.wdl().clamp(Wdl::LossOrDraw, Wdl::WinOrDraw),
+                plies: 0,
+            });
+        }
         let plies = verdict.plies().unwrap_or(0).try_into().unwrap_or(u16::MAX);
         Some(Known { wdl: verdict.wdl(), plies })
     }

@@ -32,7 +32,7 @@ fn random_game(from: &str, rules: &Rules, rng: &mut Rng) -> Game {
     loop {
         let clock = if rng.bool() { 0 } else { rng.u16(..rules.n_move_rule as u16) };
         let start = Setup { clock, ..random_position(sector(from), rng).setup() };
-        let mut game = Game::new(Position::new(start).unwrap(), rules);
+        let mut game = Game::new(Position::new(start).unwrap(), rules.limits());
         let mut moves: Vec<Turn> = Vec::new();
         for ply in 0..rng.usize(..9) {
             let quiet = game.position().turns().filter(|turn| turn.removal().is_none());
@@ -45,7 +45,7 @@ fn random_game(from: &str, rules: &Rules, rng: &mut Rng) -> Game {
                 None => break,
             }
         }
-        if game.outcome_for(Color::White).is_none() {
+        if game.ending().is_none() {
             return game;
         }
     }
@@ -66,7 +66,7 @@ fn assert_no_cache_changes_a_tree(database: &Database) {
         let mut games: Vec<_> = (0..3).map(|_| random_game(from, &rules, &mut rng)).collect();
         if from == "std_4_4_0_0" {
             let both = ["a7,d7,g7,b2/a4,b6,d6,f2 w", "a7,d7,g7,b2/a4,b6,d6,f2 wx 24"];
-            games.extend(both.map(|text| Game::new(position(text), &rules)));
+            games.extend(both.map(|text| Game::new(position(text), rules.limits())));
         }
         let search_all = |cache, cache_kib, check_cache| {
             let settings = MctsSettings { cache, cache_kib, check_cache, ..settings(200) };
@@ -74,19 +74,15 @@ fn assert_no_cache_changes_a_tree(database: &Database) {
             let both = |game| (tree_of(&mut searcher, game, 7), searcher.search(game, 7));
             (games.iter().map(both).collect::<Vec<_>>(), searcher.statistics())
         };
-        let (expected, off) = search_all(CacheParts::OFF, 16, false);
+        let (expected, off) = search_all(false, 16, false);
         assert!(expected.iter().all(|(tree, decision)| tree.is_ok() && decision.is_ok()));
         assert_eq!((off.cache_hits, off.cache_misses, off.cache_bytes), (0, 0, 0));
-        for bits in 1..16 {
-            let [turns, priors, probes, transitions] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-            let parts = CacheParts { turns, priors, probes, transitions };
-            for (kib, checking) in [(16, false), (16, true), (8192, bits % 2 == 0)] {
-                let (found, work) = search_all(parts, kib, checking);
-                assert!(found == expected, "{from}: {parts} in {kib} KiB");
-                assert!(work.cache_bytes <= kib as u64 * 1024);
-                if from == "std_7_7_0_0" {
-                    assert!(work.cache_hits > 0 && (work.cache_evictions > 0) == (kib == 16));
-                }
+        for (kib, checking) in [(16, false), (16, true), (8192, false), (8192, true)] {
+            let (found, work) = search_all(true, kib, checking);
+            assert!(found == expected, "{from} in {kib} KiB");
+            assert!(work.cache_bytes <= kib as u64 * 1024);
+            if from == "std_7_7_0_0" {
+                assert!(work.cache_hits > 0 && (work.cache_evictions > 0) == (kib == 16));
             }
         }
     }
@@ -114,13 +110,15 @@ struct Audit<'a> {
 
 impl Audit<'_> {
     fn check(&mut self, at: usize, game: &Game) {
-        let (node, position) = (self.nodes[at], game.position());
+        let (node, position) = (self.nodes[at], &game.position());
         if !node.examined {
             return assert_eq!((node.at_least, node.at_most), (Outcome::Loss, Outcome::Win));
         }
-        if let Some(outcome) = game.outcome_for(position.side_to_move()) {
+        if let Some(outcome) =
+            game.ending().map(|ending| ending.outcome_for(position.side_to_move()))
+        {
             let by_repetition =
-                position.outcome().is_none() && game.rules().plies_left(position) != Some(0);
+                position.outcome().is_none() && game.limits().plies_left(position) != Some(0);
             self.seen[usize::from(!by_repetition)] += 1;
             return assert_eq!((node.proven(), node.children().len()), (Some(outcome), 0));
         }
@@ -136,8 +134,8 @@ impl Audit<'_> {
         let probed = self.prober.probe(position).filter(|_| at != ROOT);
         if (node.at_least, node.at_most) != (at_least, at_most) {
             let mut wdl = probed.expect("a bound has no ground");
-            if node.plies > 0 && node.proven().is_some() && game.recorded().len() > 4 {
-                let ranking = self.prober.rank_after(position, game.recorded());
+            if node.plies > 0 && node.proven().is_some() && game.recorded().count() > 4 {
+                let ranking = self.prober.rank_after(position, &Vec::from_iter(game.recorded()));
                 wdl = ranking.and_then(|turns| turns[0].verdict).map_or(wdl, Verdict::wdl);
             }
             let [least, most] = bounds(wdl);
@@ -213,8 +211,9 @@ fn a_rollout_stops_at_a_covered_position_with_its_value_under_the_limit() {
     let rules = rules(Variant::Standard, 100, 0);
     let prober = Prober::new(&Database::embedded(), &rules);
     let (mut worker, mut rng) = (Worker::new(&prober, &settings(1)).unwrap(), Rng::with_seed(4));
-    let mut roll_out =
-        |text| worker.roll_out(State::new(position(text), &rules), &rules, rng.u64(..));
+    let mut roll_out = |text| {
+        worker.roll_out(State::new(position(text), &rules.limits()), &rules.limits(), rng.u64(..))
+    };
     // A win in 7 plies. One entry of the cache serves all the clocks.
     let clocks = ["f6,g7,b2/b4,f2,d2 w 94", "f6,g7,b2/b4,f2,d2 w", "f6,g7,b2/b4,f2,d2 w 93"];
     assert_eq!([0, 1, 2, 0].map(|place| roll_out(clocks[place])), [0.0, 1.0, 1.0, 0.0]);
@@ -224,8 +223,8 @@ fn a_rollout_stops_at_a_covered_position_with_its_value_under_the_limit() {
 
 #[test]
 fn a_state_reached_again_is_not_expanded_again() {
-    let game = Game::new(Position::start(Variant::Standard), &Rules::default());
-    let roomy = MctsSettings { cache: CacheParts::ALL, cache_kib: 8192, ..settings(1000) };
+    let game = Game::new(Position::start(Variant::Standard), malom_db::Limits::NONE);
+    let roomy = MctsSettings { cache: true, cache_kib: 8192, ..settings(1000) };
     let mut searcher = Mcts::new(&Prober::default(), &roomy).unwrap();
     let [first, second] =
         [0; 2].map(|_| searcher.search(&game, 1).map(|_| searcher.statistics()).unwrap());
@@ -245,10 +244,10 @@ fn the_checking_mode_finds_a_wrong_entry_in_each_part() {
         ("probes", |cache| cache.entries[1].known = Some(Some(state::Known::DRAW))),
         ("transitions", |cache| cache.edges[1].next = cache.edges[0].next),
     ];
-    let game = Game::new(position("a7,d7,g4,b2/a4,b6,d6,f2 b"), &Rules::default());
+    let game = Game::new(position("a7,d7,g4,b2/a4,b6,d6,f2 b"), malom_db::Limits::NONE);
     for (damaged, damage) in damages {
         let [checked, unchecked] = [true, false].map(|check_cache| {
-            let settings = MctsSettings { cache: CacheParts::ALL, check_cache, ..settings(1) };
+            let settings = MctsSettings { cache: true, check_cache, ..settings(1) };
             let mut searcher = Mcts::new(&Prober::default(), &settings).unwrap();
             let sound = searcher.search(&game, 1).unwrap();
             damage(&mut searcher.workers[0].walker.cache);

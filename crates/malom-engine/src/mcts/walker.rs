@@ -1,12 +1,9 @@
 //! The three questions that a search asks of a state, answered from the cache where it can be.
 
-use malom_db::{
-    Position, Turn,
-    search::{Prober, Rules},
-};
+use malom_db::{Limits, Position, Turn, search::Prober};
 
 use super::{
-    CacheParts, MctsError, MctsSettings,
+    MctsError, MctsSettings,
     cache::{Cache, Edge, MOST_TURNS},
     prior::Priors,
     state::{EntryId, Key, Known, State},
@@ -15,7 +12,7 @@ use super::{
 pub(super) struct Walker {
     prober: Prober,
     pub(super) cache: Cache,
-    parts: CacheParts,
+    is_cached: bool,
     checking: bool,
     /// The turns of a state that the cache does not hold.
     spare: Vec<Edge>,
@@ -28,10 +25,10 @@ impl Walker {
         Ok(Walker {
             prober: prober.clone(),
             cache: match settings.cache {
-                CacheParts::OFF => Cache::default(),
-                _ => Cache::new(settings.cache_kib * 1024)?,
+                false => Cache::default(),
+                true => Cache::new(settings.cache_kib * 1024)?,
             },
-            parts: settings.cache,
+            is_cached: settings.cache,
             checking: settings.check_cache,
             spare: Vec::with_capacity(MOST_TURNS),
             mismatch: None,
@@ -39,8 +36,8 @@ impl Walker {
     }
 
     #[inline(always)]
-    fn entry_if(&mut self, wanted: bool, state: &mut State) -> Option<EntryId> {
-        if !wanted {
+    fn entry(&mut self, state: &mut State) -> Option<EntryId> {
+        if !self.is_cached {
             return None;
         }
         if state.entry.is_none() {
@@ -59,7 +56,7 @@ impl Walker {
         if state.plies_left == 0 {
             return Some(Known::DRAW);
         }
-        if let Some(id) = self.entry_if(self.parts.probes, state) {
+        if let Some(id) = self.entry(state) {
             let entry = self.cache.entry(id);
             let at_zero = || Known::of(&entry.position, &entry.position, &self.prober);
             let kept = *entry.known.get_or_insert_with(at_zero);
@@ -81,15 +78,11 @@ impl Walker {
     /// The legal turns with their weights, in the same order every time.
     #[inline(always)]
     pub(super) fn edges(&mut self, state: &mut State) -> &[Edge] {
-        let CacheParts { turns, priors, transitions, .. } = self.parts;
         let position = state.position;
-        if let Some(id) = self.entry_if(turns | priors | transitions, state) {
+        if let Some(id) = self.entry(state) {
             let usable = if self.cache.edges_of(id).is_empty() {
                 self.cache.add_edges(id, |edges| append_edges(&position, edges))
             } else {
-                if !(turns && priors) {
-                    self.refresh(id, &position);
-                }
                 !self.checking || self.edges_are_right(id, state)
             };
             if usable {
@@ -104,18 +97,6 @@ impl Walker {
         self.spare.clear();
         append_edges(position, &mut self.spare);
         &self.spare
-    }
-
-    /// Computes again the parts of an entry's edges that are turned off.
-    fn refresh(&mut self, id: EntryId, position: &Position) {
-        let edges = self.cache.edges_of(id);
-        if !self.parts.turns {
-            position.turns().enumerate().for_each(|(place, turn)| edges[place].turn = turn);
-        }
-        if !self.parts.priors {
-            let mut weigh = weigher(position);
-            edges.iter_mut().for_each(|edge| edge.running_weight = weigh(edge.turn));
-        }
     }
 
     #[cold]
@@ -137,20 +118,20 @@ impl Walker {
         state: &mut State,
         place: usize,
         turn: Turn,
-        rules: &Rules,
+        limits: &Limits,
     ) -> State {
-        let from = self.entry_if(self.parts.transitions, state);
+        let from = self.entry(state);
         let edge = from.and_then(|id| self.cache.edge_number(id, place));
         if let Some(id) = edge.and_then(|edge| self.cache.edges[edge as usize].next) {
             self.cache.hits += 1;
             let position = self.cache.entry(id).position;
             if !self.checking || Key::of(&position) == Key::of(&play(state, turn)) {
-                return State { entry: Some(id), ..state.after(turn, position, rules) };
+                return State { entry: Some(id), ..state.after(turn, position, limits) };
             }
             self.report("transitions", state);
         }
         // The end of a rollout needs no entry, so the transition waits until one is asked for.
-        State { edge, ..state.after(turn, play(state, turn), rules) }
+        State { edge, ..state.after(turn, play(state, turn), limits) }
     }
 
     #[cold]
@@ -166,17 +147,9 @@ fn play(state: &State, turn: Turn) -> Position {
 
 #[inline(never)]
 fn append_edges(position: &Position, edges: &mut Vec<Edge>) {
-    let mut weigh = weigher(position);
-    let edge = |turn| Edge { turn, running_weight: weigh(turn), next: None };
-    position.turns().map(edge).for_each(|edge| edges.push(edge));
-}
-
-/// Gives the running weight of each turn that it is shown.
-#[inline(always)]
-fn weigher(position: &Position) -> impl FnMut(Turn) -> u16 {
-    let (priors, mut sum) = (Priors::of(position), 0);
-    move |turn| {
-        sum += priors.weight(turn);
-        sum
-    }
+    let (priors, mut running_weight) = (Priors::of(position), 0);
+    position.turns().for_each(|turn| {
+        running_weight += priors.weight(turn);
+        edges.push(Edge { turn, running_weight, next: None });
+    });
 }

@@ -7,8 +7,8 @@ use std::{
 
 use fastrand::Rng;
 use malom_db::{
-    Position,
-    search::{Prober, Rules, Wdl},
+    Game, Limits, Position,
+    search::{Prober, Wdl},
 };
 
 use super::{
@@ -18,7 +18,7 @@ use super::{
     tree::{ROOT, Tree},
     walker::Walker,
 };
-use crate::{Game, evaluation::evaluate};
+use crate::evaluation::evaluate;
 
 const MOST_DEPTH: usize = 256;
 /// The simulations between two looks at the time.
@@ -64,11 +64,11 @@ impl Worker {
 
     /// Builds a new tree for a game that is not over.
     pub(super) fn search(&mut self, task: Task<'_>) -> Result<(), MctsError> {
-        let rules = task.game.rules();
-        let root = State::new(*task.game.position(), rules);
+        let limits = &task.game.limits();
+        let root = State::new(task.game.position(), limits);
         self.history.start(task.game, MOST_DEPTH);
         self.tree.restart(root.position.turns().next().expect("the game is not over"));
-        self.expand(ROOT, &mut { root }, rules);
+        self.expand(ROOT, &mut { root }, limits);
         for done in 0..task.simulations {
             let is_late = |deadline| task.finished.load(Relaxed) || Instant::now() >= deadline;
             if self.tree.nodes[ROOT].proven().is_some()
@@ -78,14 +78,14 @@ impl Worker {
                 break;
             }
             self.walker.cache.empty_if_full();
-            self.simulate(root, rules, task.seed);
+            self.simulate(root, limits, task.seed);
             self.simulations += 1;
         }
         task.finished.store(true, Relaxed);
         self.walker.mismatch.take().map_or(Ok(()), Err)
     }
 
-    fn simulate(&mut self, mut state: State, rules: &Rules, seed: u64) {
+    fn simulate(&mut self, mut state: State, limits: &Limits, seed: u64) {
         self.history.back_to_the_root();
         self.path.clear();
         let (mut at, mut news) = (ROOT, false);
@@ -95,8 +95,8 @@ impl Worker {
             if node.proven().is_none() && node.children().is_empty() {
                 // Most leaves are visited once, so only a second visit earns them children.
                 let may_grow = node.visits > 0 && self.path.len() < MOST_DEPTH;
-                if !(may_grow && self.expand(at, &mut state, rules)) {
-                    break self.roll_out(state, rules, seed.wrapping_add(node.visits.into()));
+                if !(may_grow && self.expand(at, &mut state, limits)) {
+                    break self.roll_out(state, limits, seed.wrapping_add(node.visits.into()));
                 }
                 news |= self.tree.nodes[at].at_least != node.at_least
                     || self.tree.nodes[at].at_most != node.at_most;
@@ -106,7 +106,7 @@ impl Worker {
             }
             let place = self.tree.select(at);
             at = self.tree.nodes[at].children().start + place;
-            state = self.walker.step(&mut state, place, self.tree.nodes[at].turn, rules);
+            state = self.walker.step(&mut state, place, self.tree.nodes[at].turn, limits);
             if !self.tree.nodes[at].examined {
                 news |= self.examine(at, &mut state);
             }
@@ -135,7 +135,7 @@ impl Worker {
 
     /// Gives a leaf its children, if there is room. Removals, which end games and lead into the
     /// database, are examined at once, and so is every turn of the root.
-    fn expand(&mut self, leaf: usize, state: &mut State, rules: &Rules) -> bool {
+    fn expand(&mut self, leaf: usize, state: &mut State, limits: &Limits) -> bool {
         if !self.tree.grow(leaf, self.walker.edges(state)) {
             return false;
         }
@@ -143,7 +143,7 @@ impl Worker {
         for (place, child) in self.tree.nodes[leaf].children().enumerate() {
             let turn = self.tree.nodes[child].turn;
             if turn.removal().is_some() || leaf == ROOT {
-                let mut next = self.walker.step(state, place, turn, rules);
+                let mut next = self.walker.step(state, place, turn, limits);
                 news |= self.examine(child, &mut next);
             }
         }
@@ -158,7 +158,7 @@ impl Worker {
     ///
     /// A state and the seed decide the turn, so two rollouts that meet go on together, through
     /// the cache. A leaf that is rolled out again gets another seed.
-    pub(super) fn roll_out(&mut self, mut state: State, rules: &Rules, seed: u64) -> f32 {
+    pub(super) fn roll_out(&mut self, mut state: State, limits: &Limits, seed: u64) -> f32 {
         let (start, mut sign, mut plies) = (state.position, 1.0, self.rollout_plies);
         loop {
             if let Some(Known { wdl, .. }) = self.walker.known(&mut state) {
@@ -172,7 +172,7 @@ impl Worker {
             let drawn = dice.u16(..edges[edges.len() - 1].running_weight);
             let place = edges.partition_point(|edge| edge.running_weight <= drawn);
             let turn = edges[place].turn;
-            state = self.walker.step(&mut state, place, turn, rules);
+            state = self.walker.step(&mut state, place, turn, limits);
             (sign, plies) = (-sign, plies - 1);
         }
     }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use malom_db::{Database, Options, Sector};
+use malom_db::{Options, Sector};
 
 use super::{
     long_wins, pack,
@@ -44,15 +44,6 @@ pub(super) struct Schedule {
     scratch_now: u64,
 }
 
-fn no_files() -> Result<Database, Error> {
-    Ok(Options::new().embedded_fallback(false).open_bytes::<&str, Vec<u8>>([])?)
-}
-
-/// These sectors and all that play can lead to from them.
-pub(super) fn closure(sectors: &[Sector]) -> Result<Vec<Sector>, Error> {
-    Ok(no_files()?.missing_from(sectors.iter().copied()))
-}
-
 impl Schedule {
     /// Reads the wanted tables and the scratch files whole, and changes nothing.
     pub(super) fn new(
@@ -60,7 +51,8 @@ impl Schedule {
         wanted: &[Sector],
         with_distances: bool,
     ) -> Result<Schedule, Error> {
-        let database = if folder.exists() { Database::open(folder)? } else { no_files()? };
+        let options = Options::new().embedded_fallback(false);
+        let database = options.open_all(folder.exists().then_some(folder))?;
         let (mut missing, mut missing_distances, mut damaged) =
             (Vec::new(), Vec::new(), Vec::new());
         let mut is_sound = |name: String, check: Result<Option<()>, malom_db::Error>| {
@@ -98,7 +90,8 @@ impl Schedule {
 
         let scratch = Scratch::new(folder, wanted);
         let (mut groups, mut left_earlier, mut needed) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for group in Stage::groups_of(closure(&incomplete)?).into_iter().rev() {
+        for group in Stage::groups_of(Sector::reachable_from(incomplete.clone())).into_iter().rev()
+        {
             let has_missing = |stage: &Stage| {
                 stage.sectors.iter().any(|sector| incomplete.binary_search(sector).is_ok())
             };

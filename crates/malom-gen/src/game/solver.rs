@@ -16,7 +16,7 @@ use super::{
     outcomes::Outcomes,
     pack,
     plane::Pool,
-    schedule::{Schedule, closure},
+    schedule::Schedule,
     scratch::Scratch,
     solve::Solved,
     stage::{Stage, StageId},
@@ -86,7 +86,7 @@ impl Solver {
                 return Err(Error::new(ErrorKind::Unsupported, sector, cause));
             }
         }
-        let wanted = closure(wanted)?;
+        let wanted = Sector::reachable_from(wanted.iter().copied());
         let schedule = Schedule::new(folder, &wanted, options.distances)?;
         Ok(Solver { folder: folder.to_owned(), wanted, schedule, options })
     }

@@ -23,7 +23,7 @@ fn solver(folder: &Path, top: &str) -> Solver {
 
 fn solve(folder: &Path, top: &str) -> Database {
     solver(folder, top).run(&false.into(), |_| {}).unwrap();
-    Options::new().embedded_fallback(false).open(folder).unwrap()
+    Options::new().embedded_fallback(false).open_all([folder]).unwrap()
 }
 
 /// Returns the number of sectors, and the longest distance with and without stones in hand.

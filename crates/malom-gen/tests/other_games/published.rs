@@ -28,7 +28,8 @@ fn outcome(tables: &Database, position: &Position, plies: u32) -> Option<Outcome
 
 fn compare_official_sectors(tables: &Database, game: Variant) -> usize {
     let official = reference::database();
-    let sectors = official.sectors().filter(|&it| it.variant() == game && tables.covers(it));
+    let sectors =
+        official.sectors().into_iter().filter(|&it| it.variant() == game && tables.covers(it));
     let compare = |&sector: &Sector| {
         for position in Walk::up_to_symmetry(sector).boards() {
             let exact = official.probe(&position).unwrap().known().unwrap().outcome();
@@ -92,7 +93,7 @@ fn with_four_stones_a_side() {
 
 fn whole(game: Variant) -> Compared {
     let folder = env::var_os("MALOM_TABLES").expect("MALOM_TABLES must name a solved folder");
-    let tables = Options::new().embedded_fallback(false).open(folder).unwrap();
+    let tables = Options::new().embedded_fallback(false).open_all([folder]).unwrap();
     let values = std::fs::read_to_string(reference::path(&format!("malom/{game}.secval"))).unwrap();
     let name = |line: &str| {
         let words = Vec::from_iter(line.split_whitespace());

@@ -99,6 +99,8 @@ class Database(_native.Handle):
         *,
         position: Position | str | None = None,
         variant: str | None = None,
+        move_limit: int | None = 100,
+        repetitions: int | None = 3,
     ) -> list[GameReview]:
         """Judges each game in a text, such as PGN or "d2 d6 f4", with its variations.
 
@@ -107,9 +109,16 @@ class Database(_native.Handle):
 
         `position` is where a game starts, if the record does not say. `variant` is the game to
         judge it as, even if the record names rules that the database does not hold.
+
+        A game is drawn after `move_limit` plies without a placement or removal, or when a position
+        has come `repetitions` times. None or 0 drops a rule.
         """
+        limits = (
+            _within("move_limit", move_limit or 0, 0, 16),
+            _within("repetitions", repetitions or 0, 0, 16),
+        )
         start = None if position is None else str(position)
-        games = json.loads(self._review(record, start, variant))
+        games = json.loads(self._review(record, start, variant, limits))
         if all("refusal" in game for game in games):
             raise InputError(games[0]["refusal"] if games else "record: it has no turn")
         for number, game in enumerate(games, 1):

@@ -31,9 +31,10 @@ use self::parameters::Parameters;
 pub use self::{cancellation::Cancellation, review::MOST_TURNS};
 use crate::{
     Error,
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     json::Reply,
     opponent, picture,
+    review::Settings,
     text::bare,
 };
 
@@ -117,34 +118,39 @@ impl Explorer {
         self.cancellation.check()?;
         let names: &[&str] = match call {
             Call::Moves => &["position"],
-            Call::View => &["position", "moves", "brief"],
-            Call::Reply => &["position", "moves", "strength", "seed"],
+            Call::View => &["position", "moves", "brief", "move_limit", "repetitions"],
+            Call::Reply => &["position", "moves", "strength", "seed", "move_limit", "repetitions"],
             Call::Puzzle => &["phase", "goal", "seed"],
             Call::Attempt => &["position", "move"],
             Call::Diagram => &["position", "answer"],
-            Call::Review | Call::Coverage => &[],
+            Call::Review => &["move_limit", "repetitions"],
+            Call::Coverage => &[],
         };
         let (database, asked) = (&self.database, Parameters::new(query, names, self.variant)?);
         Ok(match call {
             Call::Moves => {
-                let detail = Detail { turns: true, distance: true, ..Detail::default() };
-                let analysis = Analysis::of(database, asked.position()?, detail)?;
+                let question = Question { turns: true, distance: true, ..Question::default() };
+                let analysis = Analysis::of(database, asked.position()?, question)?;
                 to_json(&Reply::new(bare(asked.required("position")?), &analysis))
             }
             Call::View => {
                 let brief = asked.parsed("brief")?.unwrap_or(false);
-                to_json(&view::View::of(database, &asked.game()?, brief)?)
+                let (game, dropped) = asked.game()?;
+                to_json(&view::View::of(database, &game, &dropped, brief)?)
             }
             Call::Reply => {
                 let strength = asked.parsed("strength")?.unwrap_or_default();
-                let turn = opponent::reply(database, &asked.game()?, strength, asked.seed()?)?;
+                let turn = opponent::reply(database, &asked.game()?.0, strength, asked.seed()?)?;
                 to_json(&json!({"move": turn.to_string()}))
             }
             Call::Review => {
-                let variant = Some(asked.variant).filter(|_| asked.names_a_variant());
-                to_json(
-                    &json!({"games": review::games(database, text, variant, &self.cancellation)?}),
-                )
+                let settings = Settings {
+                    variant: Some(asked.variant).filter(|_| asked.names_a_variant()),
+                    position: None,
+                    limits: asked.limits()?,
+                    cancellation: Some(&self.cancellation),
+                };
+                to_json(&json!({"games": review::games(database, text, &settings)?}))
             }
             Call::Puzzle => to_json(&puzzle::seeded(database, &asked, &self.cancellation)?),
             Call::Attempt => to_json(&puzzle::attempt(database, &asked)?),

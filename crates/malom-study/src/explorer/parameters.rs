@@ -2,9 +2,9 @@
 
 use std::{borrow::Cow, fmt::Display, str::FromStr};
 
-use malom_db::{Position, Variant};
+use malom_db::{Ending, Game, Limits, Position, Variant};
 
-use crate::{Error, Game, list, text};
+use crate::{Error, limits, list, text};
 
 pub(super) struct Parameters<'a> {
     query: &'a str,
@@ -73,18 +73,24 @@ impl<'a> Parameters<'a> {
         })
     }
 
-    /// `moves` played from `position`, or else from the empty board.
-    pub(super) fn game(&self) -> Result<Game, Error> {
-        let mut game = Game::new(match self.get("position") {
+    pub(super) fn limits(&self) -> Result<Limits, Error> {
+        limits::chosen(self.parsed("move_limit")?, self.parsed("repetitions")?)
+    }
+
+    /// `moves` played from `position`, or else from the empty board. It comes with the rules that
+    /// are dropped because the moves go on past them, each with the ply that had ended the game.
+    pub(super) fn game(&self) -> Result<(Game, Vec<(Ending, usize)>), Error> {
+        let start = match self.get("position") {
             Some(_) => self.position()?,
             None => Position::start(self.variant),
-        });
+        };
+        let (mut game, mut dropped) = (Game::new(start, self.limits()?), Vec::new());
         for (word, ply) in self.get("moves").unwrap_or_default().split_whitespace().zip(1..) {
-            let played = text::turn(word)
-                .and_then(|turn| game.play(turn).map_err(|it| Error::input(it.reason())));
-            played
-                .map_err(|error| Error::input(format!("moves: ply {ply}: {}", error.reason())))?;
+            let at_ply = |reason: &str| Error::input(format!("moves: ply {ply}: {reason}"));
+            let turn = text::turn(word).map_err(|error| at_ply(error.reason()))?;
+            dropped.extend(limits::go_on(&mut game).into_iter().map(|rule| (rule, ply - 1)));
+            game.play(turn).map_err(|error| at_ply(error.reason()))?;
         }
-        Ok(game)
+        Ok((game, dropped))
     }
 }

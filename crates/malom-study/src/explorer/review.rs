@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use malom_db::{Database, Turn, Variant};
+use malom_db::{Database, Turn};
 use serde::Serialize;
 
 use super::view::standing;
@@ -56,8 +56,7 @@ struct JudgedTurn {
 pub(super) fn games(
     database: &Database,
     text: impl Read,
-    variant: Option<Variant>,
-    cancellation: &super::Cancellation,
+    settings: &Settings,
 ) -> Result<Vec<GameObject>, Error> {
     let (mut records, mut turns) = (Vec::new(), 0);
     for record in Records::new(text) {
@@ -72,11 +71,10 @@ pub(super) fn games(
     if records.is_empty() {
         return Err(Error::input("record: it has no turn"));
     }
-    let (settings, mut games) = (Settings { variant, position: None }, Vec::new());
+    let mut games = Vec::new();
     for record in records {
-        cancellation.check()?;
         let mut game = GameObject::default();
-        match record.and_then(|record| game.fill(database, &record, &settings)) {
+        match record.and_then(|record| game.fill(database, &record, settings)) {
             Ok(()) => {}
             Err(error @ Error::Input { .. }) => game.main.error = Some(error.to_string()),
             Err(damage) => return Err(damage),
@@ -100,7 +98,7 @@ impl GameObject {
         let review = Review::new(database, record, settings)?;
         let (start, summary) = (review.start, Summary::of(&review));
         (self.start, self.variant) = (Some(start.to_string()), Some(start.variant().to_string()));
-        self.standing = standing(&start, database.evaluate(&start)?);
+        self.standing = standing(&start, review.start_value);
         self.main = BranchObject::new(&review.main);
         self.notes.extend(review.notes().iter().map(ToString::to_string));
         (self.summary, self.result) = (summary.lines().to_vec(), summary.result);

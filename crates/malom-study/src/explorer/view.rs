@@ -1,18 +1,16 @@
 //! All that the page shows of a position, so that it needs no rules of its own.
 
-use std::cmp::Reverse;
-
 use malom_db::{
-    Answer, Color, Database, Error, Evaluation, Outcome, Position, RankedTurn, Square, Value,
-    tables::OutcomeCounts,
+    Answer, Database, Ending, Error, Evaluation, Game, Outcome, Position, RankedTurn, Replies,
+    Square, Value,
 };
 use serde::Serialize;
 
 use crate::{
-    Game,
-    analysis::{Analysis, Detail},
+    analysis::{Analysis, Question},
     json::colour,
     layout::{lines, owner, place, squares},
+    limits,
     words::{counted, hint, in_words, task},
 };
 
@@ -37,6 +35,30 @@ pub(super) struct View {
     last: Option<Steps>,
     turns: Vec<Choice>,
     brief: bool,
+    limits: LimitsObject,
+}
+
+#[derive(Serialize)]
+struct LimitsObject {
+    move_limit: Option<u32>,
+    repetitions: Option<u32>,
+    words: String,
+}
+
+impl LimitsObject {
+    fn of(game: &Game, dropped: &[(Ending, usize)]) -> LimitsObject {
+        let mut words = limits::in_words(game.limits());
+        for (rule, ply) in dropped {
+            words += &format!(
+                " At ply {ply} the game was {rule}, but play went on, so that rule is dropped."
+            );
+        }
+        LimitsObject {
+            move_limit: game.limits().plies,
+            repetitions: game.limits().repetitions,
+            words,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -89,15 +111,23 @@ pub(super) fn standing(position: &Position, value: Answer<Evaluation>) -> Option
 }
 
 impl View {
-    pub(super) fn of(database: &Database, game: &Game, brief: bool) -> Result<View, Error> {
+    pub(super) fn of(
+        database: &Database,
+        game: &Game,
+        dropped: &[(Ending, usize)],
+        brief: bool,
+    ) -> Result<View, Error> {
         let (position, setup) = (game.position(), game.position().setup());
-        let detail = Detail { turns: true, distance: !brief, traps: !brief, ..Detail::default() };
-        let analysis = Analysis::of(database, position, detail)?;
+        let question =
+            Question { turns: true, distance: !brief, traps: !brief, ..Question::default() };
+        let analysis = Analysis::of_game(database, game, question)?;
         let point = |square: Square| Point {
             name: square.to_string(),
             place: place(square),
             stone: owner(&position, square).map(colour),
         };
+        let is_drawn =
+            game.ending().is_some_and(|end| end.outcome_for(setup.side_to_move) == Outcome::Draw);
         Ok(View {
             variant: position.variant().to_string(),
             start: game.start().to_string(),
@@ -110,11 +140,18 @@ impl View {
             stones_a_side: position.variant().stones(),
             points: squares().map(point).collect(),
             lines: lines(&position).collect(),
-            task: task(&position),
-            ending: ending(game, analysis.value),
-            standing: standing(&position, analysis.value),
+            task: if game.ending().is_some() {
+                "The game is over".to_owned()
+            } else {
+                task(&position)
+            },
+            ending: game.ending().map(ending_in_words),
+            standing: if is_drawn { Some("draw") } else { standing(&position, analysis.value) },
             verdict: match analysis.value {
-                Answer::Known(value) if value.outcome() == Outcome::Draw => "draw".to_owned(),
+                Answer::Known(value) if value.without_limits().outcome() == Outcome::Draw => {
+                    "draw".to_owned()
+                }
+                Answer::NotCovered(_) if is_drawn => "draw".to_owned(),
                 Answer::Known(_) => in_words(&position, analysis.value),
                 Answer::NotCovered(_) => "not covered".to_owned(),
             },
@@ -122,53 +159,46 @@ impl View {
             last: game.turns().last().map(|&(turn, _)| turn.into()),
             turns: choices(&analysis),
             brief,
+            limits: LimitsObject::of(game, dropped),
         })
     }
 }
 
-fn ending(game: &Game, value: Answer<Evaluation>) -> Option<String> {
-    let (position, mover) = (game.position(), game.position().side_to_move());
-    let stones = |side: Color| {
-        let setup = position.setup();
-        setup.stones[side as usize].count_ones() + u32::from(setup.in_hand[side as usize])
-    };
-    let loser = match position.outcome() {
-        Some(Outcome::Loss) => mover,
-        Some(Outcome::Win) => !mover,
-        Some(Outcome::Draw) => return Some("The board is full, and the game is drawn.".to_owned()),
-        None if game.is_drawn_by_repetition(value) => {
-            return Some("The game is drawn by repetition.".to_owned());
-        }
-        None => return None,
-    };
-    let cause = if stones(loser) < 3 { "has too few stones" } else { "cannot move" };
-    Some(format!("{} has won: {loser} {cause}.", !loser))
+fn ending_in_words(ending: Ending) -> String {
+    match ending {
+        Ending::TooFewStones(loser) => format!("{} has won: {loser} has too few stones.", !loser),
+        Ending::Blocked(loser) => format!("{} has won: {loser} cannot move.", !loser),
+        Ending::FullBoard => "The board is full, and the game is drawn.".to_owned(),
+        draw => format!("The game is {draw}."),
+    }
 }
 
-/// In the ranking's order. Of equal turns, the better trap comes first.
+/// In the ranking's order, and equal turns by name.
 fn choices(analysis: &Analysis) -> Vec<Choice> {
-    let mut turns = Vec::from_iter(analysis.ranking.iter().flat_map(|it| it.turns()));
-    let is_equal = |one: &&RankedTurn<_>, other: &&RankedTurn<_>| {
-        (one.value, one.best) == (other.value, other.best)
+    let mut turns = Vec::from_iter(analysis.ranking.iter().flat_map(|ranking| ranking.turns()));
+    let is_equal = |one: &&RankedTurn, other: &&RankedTurn| {
+        (one.value, one.best, one.replies) == (other.value, other.best, other.replies)
     };
     for equals in turns.chunk_by_mut(is_equal) {
-        equals.sort_by_cached_key(|it| {
-            let replies = analysis.replies(it.turn).unwrap_or_default();
-            (Reverse((replies.losses << 32).checked_div(replies.total())), it.turn.to_string())
-        });
+        equals.sort_by_cached_key(|ranked| ranked.turn.to_string());
     }
-    let choice = |ranked: &RankedTurn<Evaluation>| Choice {
+    let choice = |ranked: &RankedTurn| Choice {
         steps: ranked.turn.into(),
         outcome: ranked.value.known().map(|it| it.outcome().to_string()),
         best: ranked.best,
-        words: turn_in_words(ranked.value, analysis.replies(ranked.turn)),
+        words: turn_in_words(ranked.value, ranked.replies),
     };
     turns.into_iter().map(choice).collect()
 }
 
-fn turn_in_words(value: Answer<Evaluation>, replies: Option<OutcomeCounts>) -> String {
+fn turn_in_words(value: Answer<Evaluation>, replies: Option<Replies>) -> String {
     let Answer::Known(value) = value else { return "not covered".to_owned() };
-    let verb = match (value.outcome(), replies.map(|it| (it.losses, it.total()))) {
+    match value.drawn_by() {
+        Some(Ending::Repetition) => return "draws by repetition".to_owned(),
+        Some(_) => return "draws by the move limit".to_owned(),
+        None => {}
+    }
+    let verb = match (value.outcome(), replies.map(|replies| (replies.losing, replies.all))) {
         (Outcome::Win, _) => "wins",
         (Outcome::Loss, _) => "loses",
         (Outcome::Draw, None | Some((_, 0))) => return "draws".to_owned(),

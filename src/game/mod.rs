@@ -1,0 +1,37 @@
+//! The game itself: squares, positions, turns, the rules, and the referee. Nothing here reads a file.
+
+pub(crate) mod board;
+mod canonical;
+mod color;
+mod limits;
+pub(crate) mod nodes;
+mod notation;
+mod position;
+pub(crate) mod random;
+mod referee;
+mod rules;
+mod sector;
+mod square;
+pub(crate) mod symmetry;
+mod turn;
+mod value;
+mod variant;
+
+pub(crate) use self::{
+    board::Masks,
+    nodes::Nodes,
+    sector::{Counts, FEWEST_STONES},
+};
+pub use self::{
+    color::Color,
+    limits::Limits,
+    position::{Position, Setup},
+    referee::{Ending, Game},
+    rules::Turns,
+    sector::Sector,
+    square::Square,
+    symmetry::Symmetry,
+    turn::Turn,
+    value::{Answer, Outcome, Value, Wdl},
+    variant::Variant,
+};

@@ -1,0 +1,182 @@
+//! Which states a prober may answer under an engine's rules, and the route that answers any of them.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{MillState, Rules, Verdict, coverage::Coverage, state};
+use crate::{
+    database::{Database, Detail},
+    error::Error,
+    game::{Color, Counts, FEWEST_STONES, Game, Limits, Position, Value, Variant, Wdl},
+};
+
+pub(super) struct Guard {
+    pub(super) coverage: Coverage,
+    pub(super) database: Database,
+    pub(super) variant: Variant,
+    placing_allowed: bool,
+    pub(super) stone_limit: u8,
+    pub(super) limits: Limits,
+    pub(super) rules: Rules,
+    #[cfg(feature = "sectors")]
+    pub(super) fast: super::fast::FastPath,
+    /// The first error of each file.
+    errors: Mutex<Vec<Error>>,
+}
+
+impl Guard {
+    pub(super) fn new(database: &Database, rules: &Rules, stone_limit: u8) -> Guard {
+        Guard {
+            coverage: Coverage::new(database, rules, stone_limit),
+            database: database.clone(),
+            variant: rules.variant(),
+            placing_allowed: rules.objection().is_none(),
+            stone_limit,
+            limits: rules.limits(),
+            rules: rules.clone(),
+            #[cfg(feature = "sectors")]
+            fast: super::fast::FastPath::new(rules.limits(), None),
+            errors: Mutex::default(),
+        }
+    }
+
+    /// A search cannot stop for an error, so it is kept for [`Prober::damage`](super::Prober::damage).
+    pub(super) fn logged<T>(&self, result: Result<T, Error>) -> Option<T> {
+        let log = |error: Error| {
+            let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+            if errors.iter().all(|earlier| earlier.subject() != error.subject()) {
+                errors.push(error);
+            }
+        };
+        result.map_err(log).ok()
+    }
+
+    pub(super) fn errors(&self) -> Vec<Error> {
+        self.errors.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The state as a position, if the rules let it be probed.
+    fn position_of(&self, state: &impl MillState) -> Option<Position> {
+        if !self.coverage.cell(state.on_board(), state.in_hand()).is_empty()
+            && state.variant().is_none_or(|variant| variant == self.variant)
+            && let Ok(setup) = state::setup_of(self.variant, state)
+            && let Ok(position) = Position::checked(setup)
+            && (position.removal_pending || position.sector().is_some())
+        {
+            return (!self.placing_rules_interfere(&position)).then_some(position);
+        }
+        None
+    }
+
+    /// The removal that the last placement earns still belongs to the placing phase. A move would
+    /// have started the clock.
+    fn placing_rules_interfere(&self, position: &Position) -> bool {
+        let white_would_move_again = self.rules.white_moves_first_after_placing
+            && position.side_to_move == Color::White
+            && position.counts.totals()[1] > FEWEST_STONES;
+        position.removal_pending
+            && position.clock == 0
+            && position.counts.in_hand() == [0; 2]
+            && (!self.placing_allowed || white_would_move_again)
+    }
+
+    /// The position in the game whose files answer for it. With empty hands, that may be another
+    /// than the engine's.
+    fn as_stored(&self, position: &Position) -> Option<Position> {
+        let (mut side, mut counts) = (position.side_to_move, position.counts);
+        if position.removal_pending {
+            (side, counts) = (!side, counts.after(false, true));
+        }
+        let variant = match counts.totals()[0] {
+            ..FEWEST_STONES => self.variant,
+            _ => self.coverage.entry(side, counts).variant(&self.database)?,
+        };
+        let counts = Counts::new(variant, position.counts.on_board(), position.counts.in_hand());
+        Some(Position { counts, ..*position })
+    }
+
+    /// The engine's game, as the ranker takes it.
+    pub(super) fn game_of(
+        &self,
+        state: &impl MillState,
+        recorded: &[impl MillState],
+    ) -> Option<Game> {
+        let position = self.as_stored(&self.position_of(state)?)?;
+        let earlier = recorded.iter().filter_map(|state| self.position_of(state));
+        let earlier = earlier.filter(|earlier| !earlier.removal_pending).map(|earlier| Position {
+            counts: Counts::new(
+                position.variant(),
+                earlier.counts.on_board(),
+                earlier.counts.in_hand(),
+            ),
+            ..earlier
+        });
+        Some(Game::resumed(position, self.limits, earlier.collect()))
+    }
+
+    /// Every case that the inlined probe leaves out. It is the one route that knows all the rules.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn verdict(&self, state: &impl MillState) -> Option<Verdict> {
+        self.judge(&self.position_of(state)?, true)
+    }
+
+    /// The same from sector files alone.
+    pub(super) fn exact_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+        self.judge(&self.position_of(state)?, false)
+    }
+
+    /// A table's win or loss with its distance, which may show that it comes too late.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn measured_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+        let game = self.game_of(state, &[] as &[Position])?;
+        self.logged(self.database.rank(&game, Detail::BEST))?.value().known().map(Verdict::from)
+    }
+
+    fn judge(&self, position: &Position, may_use_tables: bool) -> Option<Verdict> {
+        if position.removal_pending {
+            let mut best = None;
+            for removal in position.turns() {
+                let after = self.judge(&position.after(removal), may_use_tables)?;
+                best = best.max(Some(after.of_turn_leading_here()));
+            }
+            return best;
+        }
+        let left = self.limits.plies_left(position);
+        let entry = self.coverage.entry(position.side_to_move, position.counts);
+        let finished = || Some(Value::finished(self.variant, position.outcome()?));
+        if let Some(value) = self.in_sector_file(entry, position).or_else(finished) {
+            return Some(Verdict::of_value(value, self.limits.judge(position, value, left)));
+        }
+        entry.table_variant().filter(|_| may_use_tables)?;
+        let outcome = self.database.store.tables.outcome(&self.as_stored(position)?);
+        let outcome = self.logged(outcome)?.known()?;
+        Some(Verdict::of_table(match left {
+            None => outcome.into(),
+            Some(0) => Wdl::Draw,
+            Some(_) => Wdl::uncertain(outcome),
+        }))
+    }
+}
+
+/// Without sector files there is no quicker route.
+#[cfg(not(feature = "sectors"))]
+impl Guard {
+    #[inline(always)]
+    pub(super) fn quick_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+        let cell = self.coverage.cell(state.on_board(), state.in_hand());
+        if cell.may_answer(state.pending_removals()) { self.verdict(state) } else { None }
+    }
+
+    pub(super) fn quick_verdicts<S: MillState>(
+        &self,
+        states: &[S],
+        verdicts: &mut Vec<Option<Verdict>>,
+    ) {
+        verdicts.extend(states.iter().map(|state| self.quick_verdict(state)));
+    }
+
+    fn in_sector_file(&self, _: super::coverage::Entry, _: &Position) -> Option<Value> {
+        None
+    }
+}
