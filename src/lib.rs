@@ -34,7 +34,7 @@
 //! A value is always that of the side to move. A position whose [`Sector`] is absent is
 //! [`Answer::NotCovered`], and an [`Error`] means bad input or a bad file.
 //!
-//! An engine probes from its search through [`search::Prober`], and [`tgf`] adapts Sanmill's.
+//! An engine probes from its search through [`search::Prober`]. Sanmill's app asks [`tgf::Oracle`].
 //!
 //! # Features
 //!

@@ -19,8 +19,8 @@ macro_rules! files {
 const FILES: &[(&str, &[u8])] = files! {
     "index.html" "icon.svg" "page.css" "board.css" "address.js" "api.js" "app.js"
     "board.js" "chart.js" "dom.js" "edit.js" "errors.js" "explore.js" "games.js"
-    "hands.js" "line.js" "picker.js" "play.js" "puzzle.js" "review.js" "status.js"
-    "tools.js" "transport.js" "tree.js" "turns.js"
+    "hands.js" "limits.js" "line.js" "picker.js" "play.js" "puzzle.js" "review.js"
+    "status.js" "tools.js" "transport.js" "tree.js" "turns.js"
 };
 
 /// Each file, with the path of its URL. `/` is the page itself.

@@ -1,7 +1,7 @@
 //! The distance to the next removal, with no limits. Long ones are looked up, and short ones
 //! searched for.
 
-use std::ops::RangeInclusive;
+use std::{collections::hash_map::Entry, ops::RangeInclusive};
 
 use super::search::{Proof, Search, Terms};
 use crate::{
@@ -15,7 +15,8 @@ const REACH_WITHOUT_FILE: u32 = 3;
 const GAPS_A_DISTANCE: u32 = 8;
 
 /// What a file of distances says of a won position.
-enum Listed {
+#[derive(Clone, Copy)]
+pub(super) enum Listed {
     Long(u32),
     /// It is not in the file, or there is no file.
     No,
@@ -81,8 +82,8 @@ impl<'a> Search<'a> {
     }
 
     /// The distance of a won position, if its sector's file lists it. That costs no search.
-    pub(super) fn listed_distance(&self, position: &Position) -> Result<Option<u32>, Error> {
-        Ok(match listed(self.file(position)?, position)? {
+    pub(super) fn listed_distance(&mut self, position: &Position) -> Result<Option<u32>, Error> {
+        Ok(match self.listed(self.file(position)?, position)? {
             Listed::Long(plies) => Some(plies),
             Listed::No | Listed::NotAtHand => None,
         })
@@ -105,7 +106,7 @@ impl<'a> Search<'a> {
         }
         let (mut longest, mut is_complete) = (None, true);
         for win in wins {
-            match listed(file, win)? {
+            match self.listed(file, win)? {
                 Listed::Long(plies) if plies >= most => return Ok(Some(most)),
                 Listed::Long(plies) => longest = longest.max(Some(plies)),
                 Listed::No => {}
@@ -147,13 +148,21 @@ impl<'a> Search<'a> {
         }
         Ok((file.is_some() || most <= end).then_some(end.min(most).max(least)))
     }
-}
 
-fn listed(file: Option<&DistanceFile>, position: &Position) -> Result<Listed, Error> {
-    let Some(file) = file else { return Ok(Listed::No) };
-    Ok(match if_at_hand(file.long_win(position))? {
-        Some(Some(plies)) => Listed::Long(plies),
-        Some(None) => Listed::No,
-        None => Listed::NotAtHand,
-    })
+    /// It is asked for the limits, for the position's distance and for a turn's, and read once.
+    fn listed(
+        &mut self,
+        file: Option<&DistanceFile>,
+        position: &Position,
+    ) -> Result<Listed, Error> {
+        let Some(file) = file else { return Ok(Listed::No) };
+        Ok(match self.listed.entry(position.without_clock()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(place) => *place.insert(match if_at_hand(file.long_win(position))? {
+                Some(Some(plies)) => Listed::Long(plies),
+                Some(None) => Listed::No,
+                None => Listed::NotAtHand,
+            }),
+        })
+    }
 }

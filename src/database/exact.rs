@@ -16,10 +16,7 @@ fn ranked(value: Answer, best: bool) -> impl Fn(Turn) -> RankedTurn {
 fn of_finished_game(position: &Position) -> Answer {
     match position.outcome() {
         Some(outcome) => Answer::Known(Value::finished(position.variant(), outcome)),
-        None if position.removal_pending => {
-            Answer::NotCovered(Sector(position.counts.after(false, true)))
-        }
-        None => Answer::NotCovered(Sector(position.counts)),
+        None => Answer::NotCovered(Sector(position.after_any_pending_removal().1)),
     }
 }
 
@@ -73,7 +70,7 @@ impl Database {
         self.store.sector_files.slots().iter().map(|slot| slot.sector())
     }
 
-    pub(super) fn has_sector_file(&self, sector: Sector) -> bool {
+    pub(crate) fn has_sector_file(&self, sector: Sector) -> bool {
         self.store.sector_files.slot(sector.0).is_some()
     }
 
@@ -106,7 +103,7 @@ impl Database {
         std::iter::empty()
     }
 
-    pub(super) fn has_sector_file(&self, _: Sector) -> bool {
+    pub(crate) fn has_sector_file(&self, _: Sector) -> bool {
         false
     }
 

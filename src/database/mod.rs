@@ -13,10 +13,16 @@ mod ranking;
 #[cfg(feature = "sectors")]
 pub mod raw;
 mod search;
+mod traps;
 #[cfg(feature = "sectors")]
 mod walk;
 
-use std::{collections::BTreeSet, fmt, path::Path, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[cfg(feature = "sectors")]
 pub use self::walk::Walk;
@@ -197,6 +203,16 @@ impl Database {
         Ranker::new(self, game, detail, &exact).rank(exact.turns)
     }
 
+    /// The value that [`Database::rank`] gives a game's position, with its distance.
+    pub fn evaluate_game(&self, game: &Game) -> Result<Answer<Evaluation>, Error> {
+        let value = self.evaluate(&game.position())?;
+        // No limit changes a draw, so its turns need no look.
+        if value.known().is_some_and(|value| value.outcome() == Outcome::Draw) {
+            return Ok(value);
+        }
+        Ok(self.rank(game, Detail { distances: true, ..Detail::BEST })?.value())
+    }
+
     /// The value that [`Database::rank`] gives one turn, with its distance. It is an error if the
     /// turn is illegal.
     pub fn evaluate_turn(&self, game: &Game, turn: Turn) -> Result<Answer<Evaluation>, Error> {
@@ -231,6 +247,11 @@ impl Database {
         let mut missing = Sector::reachable_from(sectors);
         missing.retain(|sector| !self.covers(*sector));
         missing
+    }
+
+    /// The folders that it reads, as absolute paths.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.store.folders
     }
 
     /// For each folder that has no file to read: what it has in their place, and what to do. Show
@@ -358,6 +379,18 @@ impl Database {
 }
 
 impl Database {
+    /// That of a position with no removal pending. One beyond a bound may be given as that bound.
+    fn outcome_between(
+        &self,
+        position: &Position,
+        bounds: [Outcome; 2],
+    ) -> Result<Answer<Outcome>, Error> {
+        match self.exact_value(position)? {
+            Answer::Known(value) => Ok(Answer::Known(value.outcome())),
+            Answer::NotCovered(_) => self.store.tables.outcome_between(position, bounds),
+        }
+    }
+
     fn in_tables(&self, position: &Position) -> Result<Answer<Evaluation>, Error> {
         if position.removal_pending {
             return Ok(self.rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)?.value());

@@ -1,13 +1,14 @@
 //! The one ranker. It values a position's turns in steps, and each step measures only the turns
 //! that are still of interest. [`Key`] then orders them.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
-    Database, Detail, Evaluation, Missing, RankedTurn, Ranking, Replies,
+    Database, Detail, Evaluation, Missing, RankedTurn, Ranking,
     candidate::{Candidate, Key},
     evaluation::Effect,
     search::{Proof, Search},
+    traps::ReplyCount,
 };
 use crate::{
     error::Error,
@@ -52,12 +53,13 @@ impl<'a> Ranker<'a> {
         let mut turns = Vec::from_iter(exact.into_iter().map(Candidate::new));
         let best_only = self.detail.best_only;
 
-        // 1. Outcomes. A turn that wins and makes progress at once spares looking at the others.
-        if !(best_only && self.keep_immediate_wins(&mut turns)?) {
+        // 1. Outcomes. The quickest wins spare telling the other turns apart.
+        self.look_up_the_position()?;
+        let may_win = best_only && self.outcome().is_none_or(|own| own == Outcome::Win);
+        if !(may_win
+            && (self.keep_immediate_wins(&mut turns)? || self.keep_quickest_wins(&mut turns)?))
+        {
             self.look_up_all(&mut turns)?;
-            if best_only && self.outcome() == Some(Outcome::Win) {
-                self.keep_quickest_wins(&mut turns)?;
-            }
         }
 
         // 2. What the limits and the history make of them.
@@ -68,7 +70,10 @@ impl<'a> Ranker<'a> {
         if best_only {
             let top = turns.iter().map(Candidate::standing).max();
             turns.retain(|candidate| Some(candidate.standing()) == top);
-            if self.outcome() == Some(Outcome::Loss) {
+            // Turns that end the game in a draw are tied, however slow a loss they would be.
+            if matches!(top, Some(Some((_, Outcome::Loss))))
+                && self.outcome() == Some(Outcome::Loss)
+            {
                 turns = self.as_far_as_the_position(&turns)?.unwrap_or(turns);
             }
         }
@@ -98,24 +103,47 @@ impl<'a> Ranker<'a> {
         self.value.known().map(Evaluation::outcome)
     }
 
+    /// The position's own outcome bounds those of its turns. A full ranking does without that, so
+    /// that it can tell when the files contradict each other.
     fn look_up(&self, candidate: &mut Candidate) -> Result<(), Error> {
         if candidate.value.known().is_none() {
-            let after = self.database.store.tables.outcome(&self.position.after(candidate.turn))?;
+            let most = self.outcome().filter(|_| self.detail.best_only).unwrap_or(Outcome::Win);
+            let after = self.position.after(candidate.turn);
+            let after =
+                self.database.store.tables.outcome_between(&after, [-most, Outcome::Win])?;
             candidate.value = after.map(|after| Evaluation::of_table(-after));
         }
         Ok(())
     }
 
-    /// Looks up the position too, and checks it against its turns.
+    /// A turn that does not win is left without a value.
+    fn look_for_a_win(&self, candidate: &mut Candidate) -> Result<(), Error> {
+        if candidate.value.known().is_none() {
+            let (after, bounds) =
+                (self.position.after(candidate.turn), [Outcome::Loss, Outcome::Draw]);
+            if self.database.store.tables.outcome_between(&after, bounds)?
+                == Answer::Known(Outcome::Loss)
+            {
+                candidate.value = Answer::Known(Evaluation::of_table(Outcome::Win));
+            }
+        }
+        Ok(())
+    }
+
+    fn look_up_the_position(&mut self) -> Result<(), Error> {
+        if self.value.known().is_none() && !self.position.removal_pending {
+            let own = self.database.store.tables.outcome(&self.position)?;
+            self.value = own.map(Evaluation::of_table);
+        }
+        Ok(())
+    }
+
+    /// Checks the position against them too.
     fn look_up_all(&mut self, turns: &mut [Candidate]) -> Result<(), Error> {
         for candidate in turns.iter_mut() {
             self.look_up(candidate)?;
         }
         self.missing = turns.iter().filter_map(|candidate| candidate.value.missing()).min();
-        if self.value.known().is_none() && !self.position.removal_pending {
-            let own = self.database.store.tables.outcome(&self.position)?;
-            self.value = own.map(Evaluation::of_table);
-        }
         let Some(top) = turns.iter().filter_map(Candidate::unlimited).max() else { return Ok(()) };
         let is_proven = self.missing.is_none() || top == Outcome::Win;
         match self.outcome() {
@@ -141,7 +169,7 @@ impl<'a> Ranker<'a> {
                 false => candidate.turn.restarts_the_clock(),
             };
             if is_immediate {
-                self.look_up(candidate)?;
+                self.look_for_a_win(candidate)?;
                 wins.extend(Some(*candidate).filter(|win| win.unlimited() == Some(Outcome::Win)));
             }
         }
@@ -156,13 +184,21 @@ impl<'a> Ranker<'a> {
         Ok(true)
     }
 
-    fn keep_quickest_wins(&mut self, turns: &mut Vec<Candidate>) -> Result<(), Error> {
+    /// The same for the wins that take some moves.
+    fn keep_quickest_wins(&mut self, turns: &mut Vec<Candidate>) -> Result<bool, Error> {
+        if self.outcome().is_none() || self.is_exact {
+            return Ok(false);
+        }
+        for candidate in turns.iter_mut().filter(|candidate| !candidate.turn.restarts_the_clock()) {
+            self.look_for_a_win(candidate)?;
+        }
         if let Some(quickest) = self.as_far_as_the_position(turns)?
             && self.beat_the_others(&quickest, turns)?
         {
             *turns = quickest;
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Whether wins that are the quickest without limits are also the best with them.
@@ -292,32 +328,37 @@ impl<'a> Ranker<'a> {
         Ok(())
     }
 
+    /// Each count starts as if all replies lost, and falls. The highest is always taken further, so
+    /// where only the best are wanted, most turns are dropped after a few replies.
     fn measure_traps(&mut self, turns: &mut [Candidate]) -> Result<(), Error> {
         // With one turn to play, there is nothing to tell apart.
         if self.detail.best_only && turns.len() == 1 {
             return Ok(());
         }
+        let (mut counts, mut highest_first) = (Vec::new(), BinaryHeap::new());
         for candidate in turns.iter_mut().filter(|turn| turn.unlimited() == Some(Outcome::Draw)) {
             let after = self.position.after(candidate.turn);
+            let count = ReplyCount::new(after, candidate.ends_the_game);
             candidate.times_seen = self.game.times_recorded(&after);
-            candidate.replies = match candidate.ends_the_game {
-                true => Some(Replies::default()),
-                false => self.count_replies(&after)?,
-            };
+            candidate.replies = count.at_most();
+            highest_first.push((self.key(candidate), counts.len()));
+            counts.push((candidate, count));
+        }
+        let mut best = None;
+        while let Some((key, place)) = highest_first.pop() {
+            let (candidate, count) = &mut counts[place];
+            if self.detail.best_only && Some(key) < best {
+                candidate.replies = None;
+                continue;
+            }
+            let has_fallen = count.find_a_saving_reply(self.database)?;
+            candidate.replies = count.at_most();
+            match has_fallen {
+                true => highest_first.push((self.key(candidate), place)),
+                false => best = best.max(Some(self.key(candidate))),
+            }
         }
         Ok(())
-    }
-
-    /// It goes on past a reply that is not covered, so that a source learns of all that it lacks.
-    fn count_replies(&self, position: &Position) -> Result<Option<Replies>, Error> {
-        let (mut replies, mut is_complete) = (Replies::default(), true);
-        for reply in position.turns() {
-            let after = self.database.evaluate(&position.after(reply))?.known();
-            is_complete &= after.is_some();
-            replies.all += 1;
-            replies.losing += u16::from(after.is_some_and(|after| after.outcome() == Outcome::Win));
-        }
-        Ok(is_complete.then_some(replies))
     }
 
     fn key(&self, candidate: &Candidate) -> Key {

@@ -47,7 +47,8 @@ pub struct RankedTurn {
     pub value: Answer<Evaluation>,
     /// Whether it is proven that no turn is better. Traps play no part in that.
     pub best: bool,
-    /// For a drawing turn, if traps were asked for and every reply is covered.
+    /// For a drawing turn, if traps were asked for and every reply is covered. With
+    /// [`Detail::best_only`], the counting stops for a turn that cannot be among the strongest.
     pub replies: Option<Replies>,
     pub(super) is_strongest: bool,
 }

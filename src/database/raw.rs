@@ -87,6 +87,12 @@ pub fn sector_value(database: &Database, sector: Sector) -> Result<i32, Error> {
     database.store.sector_files.sector_value(sector).map(i32::from)
 }
 
+/// The SHA-256 that a sector's file must have, as `sha256sum` prints it. There is none unless the
+/// official sum is known, and the `.secval` has the official values of all that the sector leads to.
+pub fn official_sum(database: &Database, sector: Sector) -> Option<&'static str> {
+    database.store.sector_files.due_sum(sector)
+}
+
 /// Shows `each` every position from which a move with no removal leads to this one.
 #[inline]
 pub fn for_each_parent(position: &Position, each: impl FnMut(Position)) {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use super::Database;
+use super::{Database, distance::Listed};
 use crate::{
     error::Error,
     game::{Answer, Game, Limits, Outcome, Position, Turn},
@@ -80,6 +80,8 @@ pub(super) struct Search<'a> {
     pub(super) drawing: Vec<Position>,
     /// The exact distances found so far.
     pub(super) distances: HashMap<Position, u32, FixedState>,
+    /// What the files of distances have said so far.
+    pub(super) listed: HashMap<Position, Listed, FixedState>,
     bounds: HashMap<(Terms, Position), Bounds, FixedState>,
     pub(super) effort_left: u32,
     /// How many more uncovered positions the search for one distance passes over. Another line may
@@ -95,6 +97,7 @@ impl<'a> Search<'a> {
             limits: game.limits(),
             drawing: game.drawing_positions(),
             distances: HashMap::default(),
+            listed: HashMap::default(),
             bounds: HashMap::default(),
             effort_left: EFFORT,
             gaps_left: 0,
@@ -233,8 +236,8 @@ impl<'a> Search<'a> {
         if terms == Terms::Limited {
             return self.under_limits(position, outcome);
         }
-        Ok(match self.database.evaluate(position)? {
-            Answer::Known(found) if found.outcome() == outcome => Proof::Certain,
+        Ok(match self.database.outcome_between(position, bounds_that_show(outcome))? {
+            Answer::Known(found) if found == outcome => Proof::Certain,
             Answer::Known(_) => Proof::Never,
             Answer::NotCovered(_) => {
                 self.gaps_left = self.gaps_left.saturating_sub(1);
@@ -242,4 +245,9 @@ impl<'a> Search<'a> {
             }
         })
     }
+}
+
+/// They tell a win from the rest, or a loss.
+fn bounds_that_show(outcome: Outcome) -> [Outcome; 2] {
+    [outcome.min(Outcome::Draw), outcome.max(Outcome::Draw)]
 }

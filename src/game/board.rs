@@ -7,6 +7,7 @@ const MIDPOINTS: u32 = 0x55_5555;
 const CORNERS: u32 = 0xaa_aaaa;
 
 /// The stones of a board, in the numbering of [`Square`](crate::Square).
+#[cfg(feature = "sectors")]
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Masks {
     pub(crate) mover: u32,

@@ -17,11 +17,8 @@ mod turn;
 mod value;
 mod variant;
 
-pub(crate) use self::{
-    board::Masks,
-    nodes::Nodes,
-    sector::{Counts, FEWEST_STONES},
-};
+#[cfg(feature = "sectors")]
+pub(crate) use self::board::Masks;
 pub use self::{
     color::Color,
     limits::Limits,
@@ -34,4 +31,8 @@ pub use self::{
     turn::Turn,
     value::{Answer, Outcome, Value, Wdl},
     variant::Variant,
+};
+pub(crate) use self::{
+    nodes::Nodes,
+    sector::{Counts, FEWEST_STONES},
 };

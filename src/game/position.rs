@@ -3,7 +3,7 @@
 use crate::{
     error::Error,
     game::{
-        Color, Counts, FEWEST_STONES, Masks, Sector, Square, Variant,
+        Color, Counts, FEWEST_STONES, Sector, Square, Variant,
         board::{self, ALL_SQUARES},
     },
 };
@@ -106,8 +106,9 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) const fn masks(&self) -> Masks {
-        Masks { mover: self.mover, opponent: self.opponent }
+    #[cfg(feature = "sectors")]
+    pub(crate) const fn masks(&self) -> super::Masks {
+        super::Masks { mover: self.mover, opponent: self.opponent }
     }
 
     /// Its parts, to read or to change and check again.
@@ -149,6 +150,14 @@ impl Position {
         let [mover, opponent] = self.counts.totals();
         let stored = !self.removal_pending && mover >= FEWEST_STONES && opponent >= FEWEST_STONES;
         stored.then_some(Sector(self.counts))
+    }
+
+    /// The side to move and the counts, once a pending removal is made.
+    pub(crate) fn after_any_pending_removal(&self) -> (Color, Counts) {
+        match self.removal_pending {
+            true => (!self.side_to_move, self.counts.after(false, true)),
+            false => (self.side_to_move, self.counts),
+        }
     }
 }
 

@@ -1,11 +1,11 @@
 //! The rules: which turns are legal, what they do, and when the game ends.
 
-use std::{iter::FusedIterator, mem};
+use std::iter::FusedIterator;
 
 use crate::{
     error::Error,
     game::{
-        FEWEST_STONES, Outcome, Position, Square, Turn,
+        FEWEST_STONES, Outcome, Position, Turn,
         board::{self, ALL_SQUARES},
         turn::NOWHERE,
     },
@@ -29,6 +29,17 @@ impl Position {
             to: NOWHERE,
             removals: if self.removal_pending { removable } else { 0 },
         }
+    }
+
+    /// The same, with the likeliest to be good first: removals, and then turns that stop a mill.
+    pub(crate) fn turns_by_promise(self) -> impl Iterator<Item = Turn> {
+        let threats = board::mill_points(self.variant(), self.opponent);
+        let promise = move |turn: &Turn| match turn.masks() {
+            [_, to, 0] => u8::from(to & threats != 0),
+            _ => 2,
+        };
+        let with_promise = move |wanted| self.turns().filter(move |turn| promise(turn) == wanted);
+        [2, 1, 0].into_iter().flat_map(with_promise)
     }
 
     /// The position after `turn`.
@@ -66,6 +77,7 @@ impl Position {
 
     /// The positions from which a move with no removal leads here, with a clock of 0.
     #[inline]
+    #[cfg(feature = "sectors")]
     pub(crate) fn before_moves(&self, mut each: impl FnMut(Position)) {
         let (counts, side_to_move) = (self.counts.after(false, false), !self.side_to_move);
         // The last mover, as if to move again: a move can be taken back wherever one could be made.
@@ -78,8 +90,8 @@ impl Position {
             ..*self
         };
         let closed_no_mill = again.sources() & !HAND & !again.mill_targets(0);
-        for to in Square::all_in(closed_no_mill) {
-            for from in Square::all_in(again.targets(to.mask())) {
+        for to in super::Square::all_in(closed_no_mill) {
+            for from in super::Square::all_in(again.targets(to.mask())) {
                 each(Position { mover: again.mover ^ from.mask() ^ to.mask(), ..again });
             }
         }
@@ -215,17 +227,18 @@ impl Turns {
     /// Appends the turns that remove a stone to `removing`, and the others to `quiet`, with
     /// placements after moves.
     #[inline]
+    #[cfg(feature = "sectors")]
     pub(crate) fn split(mut self, quiet: &mut Vec<Turn>, removing: &mut Vec<Turn>) {
         loop {
             // With no source left, the iterator ends after the turns of this one.
-            let sources = mem::take(&mut self.sources);
+            let sources = std::mem::take(&mut self.sources);
             removing.extend(&mut self);
             if sources == 0 {
                 return;
             }
             self.sources = sources;
             self.take_next_source();
-            let (from, mut targets) = (self.from, mem::take(&mut self.quiet_targets));
+            let (from, mut targets) = (self.from, std::mem::take(&mut self.quiet_targets));
             quiet.extend(
                 (0..targets.count_ones())
                     .map(|_| Turn::from_bits(from, take_lowest(&mut targets), NOWHERE)),

@@ -25,6 +25,7 @@ pub(crate) struct Counts(u32);
 
 impl Counts {
     /// One more than the largest [`Counts::key`].
+    #[cfg(feature = "sectors")]
     pub(crate) const KEYS: usize = Variant::ALL.len() << 16;
 
     /// Each count must be below 16.
@@ -36,6 +37,7 @@ impl Counts {
     }
 
     #[inline]
+    #[cfg(feature = "sectors")]
     pub(crate) const fn key(self) -> usize {
         self.0 as usize
     }
@@ -127,17 +129,23 @@ impl Sector {
         format!("{self}.wdl")
     }
 
-    /// The name of its file of distances, such as `std_3_4_0_0.dtr`. Only a sector in which the side
-    /// to move may move a stone on the board needs one.
+    /// The name of its file of distances, such as `std_3_4_0_0.dtr`. Only a sector that
+    /// [has moves](Sector::has_moves) needs one.
     pub fn distances_name(self) -> String {
         format!("{self}.dtr")
+    }
+
+    /// Whether the side to move may move a stone on the board, and not only place one.
+    pub const fn has_moves(self) -> bool {
+        let ([own, others], [in_hand, _]) = (self.on_board(), self.in_hand());
+        own > 0 && own + others < 24 && (in_hand == 0 || self.variant().moves_while_placing())
     }
 
     /// The sectors that one turn can lead to. With all of them, every turn has a value.
     pub fn successors(self) -> impl Iterator<Item = Sector> {
         let ([own, others], [in_hand, _]) = (self.on_board(), self.in_hand());
         let has_room = own + others < 24;
-        let may_move = own > 0 && (in_hand == 0 || self.variant().moves_while_placing());
+        let may_move = self.has_moves();
         [(true, false), (true, true), (false, false), (false, true)].into_iter().filter_map(
             move |(placed, removed)| {
                 let may_step = has_room && if placed { in_hand > 0 } else { may_move };
@@ -176,9 +184,8 @@ impl Sector {
             if counts.totals()[0] < FEWEST_STONES || !found.insert(Sector(counts)) {
                 continue;
             }
-            let ([on_board, others], [in_hand, _]) = (counts.on_board(), counts.in_hand());
-            let may_move = on_board > 0 && (in_hand == 0 || variant.moves_while_placing());
-            for (placed, possible) in [(true, in_hand > 0), (false, may_move)] {
+            let ([_, others], [in_hand, _]) = (counts.on_board(), counts.in_hand());
+            for (placed, possible) in [(true, in_hand > 0), (false, Sector(counts).has_moves())] {
                 // Malom allows for a removal even where the mover has too few stones for a mill.
                 for removed in [false, true] {
                     if possible && (others > 0 || !removed) {

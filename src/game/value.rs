@@ -272,9 +272,7 @@ impl<T: fmt::Display> fmt::Display for Answer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Answer::Known(answer) => answer.fmt(f),
-            Answer::NotCovered(sector) => {
-                f.pad(&format!("not covered: needs {}", sector.file_name()))
-            }
+            Answer::NotCovered(sector) => f.pad(&format!("not covered: needs sector {sector}")),
         }
     }
 }

@@ -49,6 +49,7 @@ impl Variant {
         }
     }
 
+    #[cfg(feature = "sectors")]
     pub(crate) const fn key1_bits(self) -> u8 {
         match self {
             Variant::Standard => 12,

@@ -101,15 +101,7 @@ impl Coverage {
             Some(objection) if !objection.placing_only => return coverage,
             objection => objection.is_none(),
         };
-        let variant = rules.variant();
-        let fits = |sector: &Sector| match sector.in_hand() {
-            _ if stones_in(sector.0) > stone_limit => false,
-            // What a full board is worth is a rule of the placing phase.
-            _ if sector.on_board() == [12, 12] => placing_allowed && sector.variant() == variant,
-            // With empty hands, the standard game and Lasker Morris are one game.
-            [0, 0] => sector.variant().has_diagonals() == variant.has_diagonals(),
-            _ => placing_allowed && sector.variant() == variant,
-        };
+        let fits = |sector: &Sector| stones_in(sector.0) <= stone_limit && rules.reads(*sector);
         #[cfg(feature = "sectors")]
         {
             let files = &database.store.sector_files;
@@ -123,7 +115,7 @@ impl Coverage {
         for sector in database.tables().filter(fits) {
             coverage.add(sector, Entry(Entry::TABLE + sector.variant() as u16), rules);
         }
-        coverage.add_last_removals(variant, placing_allowed);
+        coverage.add_last_removals(rules.variant(), placing_allowed);
         coverage
     }
 
@@ -144,11 +136,10 @@ impl Coverage {
         for mover in [Color::White, Color::Black] {
             let (on_board, in_hand) =
                 (mover.first(sector.on_board()), mover.first(sector.in_hand()));
-            let black_places_last = in_hand == [0; 2] || in_hand[1] == in_hand[0] + mover as u8;
             let cell = &mut self.cells[key(on_board, in_hand)];
             let taken = Cell(if *cell == Cell::REMOVAL_ONLY { 0 } else { *cell });
             if taken.entry(mover as usize) == Entry::NONE
-                && (black_places_last || !rules.white_moves_first_after_placing)
+                && rules.objection_to(mover, sector.0).is_none()
             {
                 *cell = taken.0 | Cell::STORED | u32::from(entry.0) << (16 * mover as u32);
                 let mut before_removal = on_board;

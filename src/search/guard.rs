@@ -4,16 +4,15 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{MillState, Rules, Verdict, coverage::Coverage, state};
 use crate::{
-    database::{Database, Detail},
+    database::Database,
     error::Error,
-    game::{Color, Counts, FEWEST_STONES, Game, Limits, Position, Value, Variant, Wdl},
+    game::{Counts, FEWEST_STONES, Game, Limits, Position, Value, Variant, Wdl},
 };
 
 pub(super) struct Guard {
     pub(super) coverage: Coverage,
     pub(super) database: Database,
     pub(super) variant: Variant,
-    placing_allowed: bool,
     pub(super) stone_limit: u8,
     pub(super) limits: Limits,
     pub(super) rules: Rules,
@@ -29,7 +28,6 @@ impl Guard {
             coverage: Coverage::new(database, rules, stone_limit),
             database: database.clone(),
             variant: rules.variant(),
-            placing_allowed: rules.objection().is_none(),
             stone_limit,
             limits: rules.limits(),
             rules: rules.clone(),
@@ -62,30 +60,15 @@ impl Guard {
             && let Ok(position) = Position::checked(setup)
             && (position.removal_pending || position.sector().is_some())
         {
-            return (!self.placing_rules_interfere(&position)).then_some(position);
+            return self.rules.objection_to_last_removal(&position).is_none().then_some(position);
         }
         None
-    }
-
-    /// The removal that the last placement earns still belongs to the placing phase. A move would
-    /// have started the clock.
-    fn placing_rules_interfere(&self, position: &Position) -> bool {
-        let white_would_move_again = self.rules.white_moves_first_after_placing
-            && position.side_to_move == Color::White
-            && position.counts.totals()[1] > FEWEST_STONES;
-        position.removal_pending
-            && position.clock == 0
-            && position.counts.in_hand() == [0; 2]
-            && (!self.placing_allowed || white_would_move_again)
     }
 
     /// The position in the game whose files answer for it. With empty hands, that may be another
     /// than the engine's.
     fn as_stored(&self, position: &Position) -> Option<Position> {
-        let (mut side, mut counts) = (position.side_to_move, position.counts);
-        if position.removal_pending {
-            (side, counts) = (!side, counts.after(false, true));
-        }
+        let (side, counts) = position.after_any_pending_removal();
         let variant = match counts.totals()[0] {
             ..FEWEST_STONES => self.variant,
             _ => self.coverage.entry(side, counts).variant(&self.database)?,
@@ -101,16 +84,7 @@ impl Guard {
         recorded: &[impl MillState],
     ) -> Option<Game> {
         let position = self.as_stored(&self.position_of(state)?)?;
-        let earlier = recorded.iter().filter_map(|state| self.position_of(state));
-        let earlier = earlier.filter(|earlier| !earlier.removal_pending).map(|earlier| Position {
-            counts: Counts::new(
-                position.variant(),
-                earlier.counts.on_board(),
-                earlier.counts.in_hand(),
-            ),
-            ..earlier
-        });
-        Some(Game::resumed(position, self.limits, earlier.collect()))
+        Some(state::resumed_game(position, recorded, self.limits))
     }
 
     /// Every case that the inlined probe leaves out. It is the one route that knows all the rules.
@@ -130,7 +104,7 @@ impl Guard {
     #[inline(never)]
     pub(super) fn measured_verdict(&self, state: &impl MillState) -> Option<Verdict> {
         let game = self.game_of(state, &[] as &[Position])?;
-        self.logged(self.database.rank(&game, Detail::BEST))?.value().known().map(Verdict::from)
+        self.logged(self.database.evaluate_game(&game))?.known().map(Verdict::from)
     }
 
     fn judge(&self, position: &Position, may_use_tables: bool) -> Option<Verdict> {

@@ -37,6 +37,7 @@ mod score;
 mod state;
 mod verdict;
 
+pub(crate) use self::state::resumed_game;
 pub use self::{
     counters::Counters,
     prober::Prober,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Limits, Variant};
+use crate::game::{Color, Counts, FEWEST_STONES, Limits, Position, Sector, Variant};
 
 /// An engine's rules. The fields have the names and codes of TGF's `MillVariantOptions`, from
 /// which [`tgf_rules!`](crate::tgf_rules) copies them.
@@ -108,6 +108,13 @@ impl fmt::Display for Objection {
 }
 
 const BOARD_FULL_IS_A_DRAW: i16 = 4;
+const WHITE_MOVES_FIRST: Objection =
+    Objection { option: "white_moves_first_after_placing", placing_only: true };
+
+/// What a full board is worth is a rule of the placing phase too.
+fn is_placing(counts: Counts) -> bool {
+    counts.in_hand() != [0; 2] || counts.on_board() == [12, 12]
+}
 
 impl Default for Rules {
     fn default() -> Rules {
@@ -181,7 +188,7 @@ impl Rules {
             ),
             ("board_full_action", morabaraba && self.board_full_action != BOARD_FULL_IS_A_DRAW),
             ("may_fly_with_stones_in_hand", lasker && !self.may_fly_with_stones_in_hand),
-            ("white_moves_first_after_placing", lasker && self.white_moves_first_after_placing),
+            (WHITE_MOVES_FIRST.option, lasker && self.white_moves_first_after_placing),
         ];
         let first = |options: &[(&'static str, bool)], placing_only| {
             let &(option, _) = options.iter().find(|(_, wrong)| *wrong)?;
@@ -191,6 +198,42 @@ impl Rules {
             .or(first(&captures_set_to(Capture::On), false))
             .or(first(&placing, true))
             .or(first(&captures_set_to(Capture::PlacingOnly), true))
+    }
+
+    /// The option at fault, if the database does not describe the positions with these counts.
+    pub(crate) fn objection_to(&self, mover: Color, counts: Counts) -> Option<Objection> {
+        let [white, black] = mover.first(counts.in_hand());
+        let black_places_last = white + black == 0 || black == white + mover as u8;
+        let changes_the_order = self.white_moves_first_after_placing && !black_places_last;
+        let general = self.objection().filter(|found| !found.placing_only || is_placing(counts));
+        general.or(changes_the_order.then_some(WHITE_MOVES_FIRST))
+    }
+
+    /// The removal that the last placement earns still belongs to the placing phase. A move would
+    /// have started the clock.
+    pub(super) fn objection_to_last_removal(&self, position: &Position) -> Option<Objection> {
+        if !position.removal_pending || position.clock > 0 || position.counts.in_hand() != [0; 2] {
+            return None;
+        }
+        let white_would_move_again = self.white_moves_first_after_placing
+            && position.side_to_move == Color::White
+            && position.counts.totals()[1] > FEWEST_STONES;
+        self.objection().or(white_would_move_again.then_some(WHITE_MOVES_FIRST))
+    }
+
+    /// The option at fault, if the database does not describe this position.
+    pub(crate) fn objection_at(&self, position: &Position) -> Option<Objection> {
+        let (mover, counts) = position.after_any_pending_removal();
+        self.objection_to_last_removal(position).or_else(|| self.objection_to(mover, counts))
+    }
+
+    /// Whether a sector is one of this game's. With empty hands, the standard game and Lasker Morris
+    /// are one game.
+    pub(crate) fn reads(&self, sector: Sector) -> bool {
+        match is_placing(sector.0) {
+            true => sector.variant() == self.variant(),
+            false => sector.variant().has_diagonals() == self.has_diagonal_lines,
+        }
     }
 
     /// The three rules that draw a game, as a [`Game`](crate::Game) takes them.
@@ -210,7 +253,7 @@ impl Rules {
     }
 
     /// The game whose turns are those of these rules, wherever there is no objection.
-    pub(super) fn variant(&self) -> Variant {
+    pub(crate) fn variant(&self) -> Variant {
         match self.piece_count {
             _ if self.has_diagonal_lines => Variant::Morabaraba,
             ..=9 => Variant::Standard,

@@ -1,7 +1,7 @@
 //! What a probe needs to see of an engine's state.
 
 use crate::error::Error;
-use crate::game::{Color, Nodes, Position, Setup, Variant};
+use crate::game::{Color, Game, Limits, Nodes, Position, Setup, Variant};
 
 /// An engine's state, as plain values. Each pair is `[white, black]`.
 ///
@@ -87,6 +87,16 @@ impl Position {
     }
 }
 
+/// An engine's game, as the ranker takes it. A recorded state that is no position cannot come again.
+pub(crate) fn resumed_game(
+    position: Position,
+    recorded: &[impl MillState],
+    limits: Limits,
+) -> Game {
+    let earlier = recorded.iter().flat_map(|state| Position::from_state(position.variant(), state));
+    Game::resumed(position, limits, earlier.filter(|earlier| !earlier.removal_pending).collect())
+}
+
 /// The error is a field and a cause, which cost no allocation.
 pub(super) fn setup_of(
     variant: Variant,
@@ -103,7 +113,7 @@ pub(super) fn setup_of(
     };
     let nodes = state.stones();
     if (nodes[0] | nodes[1]) >> 24 != 0 {
-        return Err(("stones", "a mask has bits above node 23"));
+        return Err(("stones", "they are not two masks of the nodes 0 to 23"));
     }
     if nodes.map(|mask| mask.count_ones() as u8) != state.on_board() {
         return Err(("on_board", "the counts disagree with the masks"));

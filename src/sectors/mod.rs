@@ -12,6 +12,7 @@ mod groups;
 pub(crate) mod holes;
 mod index;
 mod merit;
+mod official;
 mod reader;
 mod secval;
 
@@ -29,6 +30,7 @@ pub(crate) use fault::Fault;
 pub(crate) use groups::sorted_groups;
 pub(crate) use index::{Index, IndexTables, redirect, symmetries, transform};
 pub(crate) use merit::{Rated, best_merit};
+pub(crate) use official::Official;
 pub(crate) use reader::{Lookup, ReadAt, Reader, SharedBytes, Stored};
 pub(crate) use secval::SectorValues;
 

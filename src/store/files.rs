@@ -106,7 +106,12 @@ pub(super) fn read_exact_at(file: &File, mut offset: u64, mut into: &mut [u8]) -
     Ok(())
 }
 
+/// Here a read is a seek and then a read, between which no other may come.
 #[cfg(not(any(unix, windows)))]
-pub(super) fn read_exact_at(_: &File, _: u64, _: &mut [u8]) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub(super) fn read_exact_at(mut file: &File, offset: u64, into: &mut [u8]) -> io::Result<()> {
+    use std::io::{Read, Seek};
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    file.seek(io::SeekFrom::Start(offset))?;
+    file.read_exact(into)
 }

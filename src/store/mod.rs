@@ -9,7 +9,7 @@ mod read_ahead;
 pub(crate) mod sector_files;
 mod table_file;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 pub(crate) use self::catalog::Catalog;
 pub use self::options::Options;
@@ -27,6 +27,7 @@ pub(crate) struct Store {
     pub(crate) sector_files: sector_files::SectorFiles,
     pub(crate) tables: TableSet,
     pub(crate) remarks: Vec<String>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 impl Store {
@@ -52,7 +53,9 @@ impl Store {
             sources.outcomes.append(&mut catalog.sources.outcomes);
             sources.distances.append(&mut catalog.sources.distances);
         }
+        let folders = catalogs.iter().map(|catalog| catalog.folder.clone());
         Store {
+            folders: folders.filter(|folder| folder.is_absolute()).collect(),
             tables: TableSet::new(sources, options.table_cache_limit),
             remarks: catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect(),
             #[cfg(feature = "sectors")]

@@ -12,6 +12,7 @@ pub struct Options {
     pub(crate) memory_limit: u64,
     pub(crate) embedded_fallback: bool,
     pub(crate) portable: bool,
+    pub(crate) trust_sector_files: bool,
     pub(crate) table_cache_limit: u64,
 }
 
@@ -28,6 +29,7 @@ impl Options {
             memory_limit: 256 << 20,
             embedded_fallback: true,
             portable: false,
+            trust_sector_files: false,
             table_cache_limit: 32 << 20,
         }
     }
@@ -59,6 +61,16 @@ impl Options {
     /// does, if the feature `embedded` is on. It never hides a damaged file.
     pub const fn embedded_fallback(mut self, enabled: bool) -> Options {
         self.embedded_fallback = enabled;
+        self
+    }
+
+    /// Whether to believe a sector file without comparing it with its official SHA-256. A changed
+    /// entry may then give a wrong answer.
+    ///
+    /// By default a file is read whole before its first answer. For one of more than 16 MiB, that is
+    /// remembered in the user's cache folder until the file changes.
+    pub const fn trust_sector_files(mut self, enabled: bool) -> Options {
+        self.trust_sector_files = enabled;
         self
     }
 

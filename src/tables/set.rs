@@ -91,6 +91,10 @@ impl TableSet {
         Ok(if_at_hand(slot.file.get_or_try_init(open))?.map(Box::as_ref))
     }
 
+    pub(crate) fn has_distances(&self, sector: Sector) -> bool {
+        find(&self.distances, sector).is_some()
+    }
+
     pub(crate) fn clear_cache(&self) {
         if let Some(cache) = self.cache.get() {
             cache.clear();
@@ -99,7 +103,17 @@ impl TableSet {
 
     /// The outcome of a position with no removal pending.
     pub(crate) fn outcome(&self, position: &Position) -> Result<Answer<Outcome>, Error> {
-        self.search(position, [Outcome::Loss, Outcome::Win], DEEPEST_SEARCH)
+        self.outcome_between(position, [Outcome::Loss, Outcome::Win])
+    }
+
+    /// The same, but one beyond a bound may be given as that bound. Where a table is searched, two
+    /// neighbouring bounds spare most of the lookups.
+    pub(crate) fn outcome_between(
+        &self,
+        position: &Position,
+        bounds: [Outcome; 2],
+    ) -> Result<Answer<Outcome>, Error> {
+        self.search(position, bounds, DEEPEST_SEARCH)
     }
 
     /// Alpha-beta: the answer is exact between the two bounds, and beyond one it may stop at it.
@@ -130,11 +144,8 @@ impl TableSet {
             return Err(slot.source.damaged(cause));
         }
 
-        // A removal is the likeliest turn to be good enough.
-        let removing = position.turns().filter(|turn| turn.removal().is_some());
-        let quiet = position.turns().filter(|turn| turn.removal().is_none());
         let (mut best, mut missing) = (least, None);
-        for turn in removing.chain(quiet) {
+        for turn in position.turns_by_promise() {
             match self.search(&position.after(turn), [-enough, -best], plies_left - 1)? {
                 Answer::Known(outcome) => best = best.max(-outcome),
                 Answer::NotCovered(sector) => missing = Some(sector),

@@ -33,6 +33,22 @@ macro_rules! impl_mill_state {
     };
 }
 
+/// Makes a [`State`](crate::tgf::State) from the public getters of TGF's `MillState`.
+#[macro_export]
+macro_rules! tgf_state {
+    ($state:expr) => {{
+        let state = &$state;
+        $crate::tgf::State {
+            // No position has these masks, so a board with any other cell is refused.
+            stones: $crate::tgf::stones_of_board(state.board()).unwrap_or([u32::MAX; 2]),
+            in_hand: state.pieces_in_hand(),
+            side_to_move: state.side_to_move(),
+            pending_removals: state.pending_removals(),
+            ply_since_capture: state.ply_since_capture(),
+        }
+    }};
+}
+
 /// Makes [`Rules`](crate::search::Rules) from TGF's `MillVariantOptions`, including the two rules
 /// that TGF has no option for.
 #[macro_export]

@@ -1,4 +1,5 @@
-//! The adaptor for TGF, the Rust engine of Sanmill: its numbering, its states and its actions.
+//! The adaptor for TGF, the Rust engine of Sanmill: [`Oracle`] for its app, and its numbering, its
+//! states and its actions.
 //!
 //! TGF calls the squares *nodes*, and numbers them so:
 //!
@@ -14,7 +15,13 @@
 //! ```
 
 mod macros;
+mod oracle;
+mod status;
 
+pub use self::{
+    oracle::{NoAnswer, Oracle},
+    status::Status,
+};
 use crate::error::Error;
 #[cfg(doc)]
 use crate::search::MillState;

@@ -131,7 +131,7 @@ fn a_miss_names_the_sector() {
     for name in ["std_5_5_0_0", "std_3_4_0_0", "std_3_3_1_0", "lask_3_3_0_0", "mora_3_3_0_0"] {
         let answer = database.probe(&random_position(sector(name), &mut rng)).unwrap();
         assert_eq!(answer, Answer::NotCovered(sector(name)));
-        assert_eq!(answer.to_string(), format!("not covered: needs {name}.sec2"));
+        assert_eq!(answer.to_string(), format!("not covered: needs sector {name}"));
     }
     let pending = position("a7,d7,g7/a4,b6,d6,f2,c3 wx");
     assert_eq!(database.probe(&pending).unwrap(), Answer::NotCovered(sector("std_4_3_0_0")));

@@ -14,7 +14,9 @@ fn no_entry_that_a_hole_touches_gives_an_answer() {
         let folder = Folder::with_values(&[(Sector::STANDARD_3V3, 0)]);
         let path = folder.write("std_3_3_0_0.sec2", file);
 
-        for options in [Options::new(), Options::new().memory_limit(0)] {
+        // This is all that guards a file whose sum is not known.
+        let trusting = Options::new().trust_sector_files(true);
+        for options in [trusting.clone(), trusting.memory_limit(0)] {
             let (database, mut refused) = (options.open_all([folder.path()]).unwrap(), 0);
             let first = (start as u32 - 64) / 3;
             for position in (first - 20..first + 1400).filter_map(|entry| index.position(entry)) {

@@ -12,6 +12,7 @@ mod notation;
 mod ranking;
 mod referee;
 mod rules;
+mod sums;
 mod tables;
 
 use malom_db::{Database, Error, ErrorKind, Options, Position, Value};

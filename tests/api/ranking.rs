@@ -148,7 +148,8 @@ fn an_entry_that_contradicts_its_turns_is_an_error() {
         *middle = middle.wrapping_add(change);
         let folder = Folder::with_values(&[(Sector::STANDARD_3V3, 0)]);
         folder.write("std_3_3_0_0.sec2", bytes);
-        let ranking = malom_testkit::rank(&Database::open(folder.path()).unwrap(), &parent);
+        let database = malom_db::Options::new().trust_sector_files(true).open_all([folder.path()]);
+        let ranking = malom_testkit::rank(&database.unwrap(), &parent);
         assert_error(ranking, ErrorKind::Damaged, "std_3_3_0_0.sec2", "best turn is a win in 7");
     }
 }

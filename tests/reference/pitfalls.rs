@@ -25,7 +25,7 @@ fn values() {
         (
             Variant::Standard,
             "c3,e4,f6,f4,b4/a7,d2,g1,d5,d3 w",
-            "not covered: needs std_5_5_0_0.sec2",
+            "not covered: needs sector std_5_5_0_0",
         ),
     ] {
         let answer = reference::database().probe(&Position::parse(variant, text).unwrap());

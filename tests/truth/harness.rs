@@ -123,7 +123,7 @@ fn a_distance_one_off_and_a_silent_reader_are_caught() {
 #[test]
 fn a_sector_that_we_lack_does_not_pass() {
     let result = compare(&Database::embedded(), sector("std_3_4_0_0"), SAMPLE, |_| Claim::new());
-    assert_eq!(result.unwrap_err().to_string(), "not covered: needs std_3_4_0_0.sec2");
+    assert_eq!(result.unwrap_err().to_string(), "not covered: needs sector std_3_4_0_0");
 }
 
 /// The positions that the harness asks about, in a sector that is all draws.

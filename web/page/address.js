@@ -13,6 +13,7 @@ const MODES = /** @type {const} */ (["explore", "review", "play", "puzzle", "edi
  * @property {Ply} ply The one on the board. All the others hang from it.
  * @property {import("./api.js").Colour} person
  * @property {string} strength
+ * @property {{move_limit: string, repetitions: string}} limits Empty for the usual one, 0 for none.
  * @property {string} record The game under review, with its names and comments. A link leaves it out.
  */
 
@@ -25,6 +26,7 @@ export function fresh() {
     ply: new Ply(),
     person: "white",
     strength: "club",
+    limits: { move_limit: "", repetitions: "" },
     record: "",
   };
 }
@@ -37,6 +39,12 @@ export function modeNamed(name) {
 /** @param {Ply} root */
 function numbered(root) {
   return [root, ...inOrder(root).filter((it) => it instanceof Ply)];
+}
+
+/** @returns {State["limits"]} */
+export function limits() {
+  const query = new URLSearchParams(location.search);
+  return { move_limit: query.get("move_limit") ?? "", repetitions: query.get("repetitions") ?? "" };
 }
 
 /** @returns {State} */
@@ -58,6 +66,7 @@ export function read() {
     ply,
     person,
     strength: query.get("strength") ?? usual.strength,
+    limits: limits(),
     record: history.state?.record ?? "",
   };
 }
@@ -77,6 +86,7 @@ export function write(state, how) {
     at: state.ply === root.end() ? "" : String(numbered(root).indexOf(state.ply)),
     side: isPlay ? state.person : "",
     strength: isPlay ? state.strength : "",
+    ...state.limits,
   });
   // Commas and slashes are safe in a query, and keep it readable.
   const query = String(new URLSearchParams(pairs.filter(([, value]) => value))).replace(

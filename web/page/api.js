@@ -1,5 +1,6 @@
 // Every rule and every value comes from the Rust code, through `call`. docs/explorer.md has the keys.
 
+import { limits } from "./address.js";
 import { send } from "./transport.js";
 
 /** @typedef {"white" | "black"} Colour */
@@ -29,6 +30,7 @@ import { send } from "./transport.js";
  * @property {Turn | null} last
  * @property {Choice[]} turns Best first.
  * @property {boolean} brief Whether it lacks the distances, and the counts of losing replies.
+ * @property {{move_limit: number | null, repetitions: number | null, words: string}} limits
  */
 /**
  * @typedef {object} JudgedTurn
@@ -68,6 +70,9 @@ import { send } from "./transport.js";
  * @property {{variant: string, covered: number, sectors: number}} coverage
  */
 
+/** The calls about a game. They all get the limits that the address has. */
+const UNDER_LIMITS = ["view", "reply", "review"];
+
 /**
  * @template {keyof Answers} Name
  * @param {Name} name
@@ -76,7 +81,8 @@ import { send } from "./transport.js";
  * @returns {Promise<Answers[Name]>}
  */
 export function call(name, parameters, text) {
-  return send(name, String(new URLSearchParams(parameters)), text);
+  const all = UNDER_LIMITS.includes(name) ? { ...limits(), ...parameters } : parameters;
+  return send(name, String(new URLSearchParams(all)), text);
 }
 
 export function randomSeed() {

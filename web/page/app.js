@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 import { editMode } from "./edit.js";
 import { exploreMode } from "./explore.js";
 import { bindGames, prepareGame } from "./games.js";
+import { bindLimits, drawLimits } from "./limits.js";
 import { bindLine } from "./line.js";
 import { playMode } from "./play.js";
 import { newPuzzle, puzzleMode } from "./puzzle.js";
@@ -69,6 +70,7 @@ function show(wishes) {
     for (const section of document.querySelectorAll("section")) {
       section.hidden = section.dataset.modes?.includes(mode) === false;
     }
+    drawLimits(state.limits, view);
     draw();
   });
 }
@@ -92,6 +94,7 @@ byId("restart").onclick = () => page.go(address.fresh());
 byId("in-full").onclick = () => show({ brief: "false" });
 byId("dismiss").onclick = clearError;
 bindGames(page);
+bindLimits(page);
 bindLine(page);
 bindTools(page);
 addEventListener("popstate", followAddress);

@@ -58,6 +58,19 @@ export function reviewMode(page) {
   let loaded = [];
   /** @type {Game | undefined} */
   let shown;
+  /** @type {WeakMap<Game, string>} The limits that each was judged under. */
+  const judgedUnder = new WeakMap();
+
+  /**
+   * @param {string} variant
+   * @param {Blob | string} text
+   */
+  async function review(variant, text) {
+    const limits = JSON.stringify(page.state.limits);
+    const { games } = await call("review", { variant }, text);
+    for (const game of games) judgedUnder.set(game, limits);
+    return games;
+  }
 
   /** @param {Game} game */
   function open(game) {
@@ -73,7 +86,7 @@ export function reviewMode(page) {
   /** @param {Blob | string} text */
   function load(text) {
     during("Reviewing…", async () => {
-      const { games } = await call("review", { variant: page.state.variant }, text);
+      const games = await review(page.state.variant, text);
       const first = games.find((game) => game.start) ?? games[0];
       open(first);
       loaded = games;
@@ -114,12 +127,11 @@ export function reviewMode(page) {
     /** @param {Game | undefined} game */
     const fits = (game) =>
       game?.start === view.start && game.variant === view.variant && movesOf(game) === moves;
-    /** @param {string} text */
-    const review = async (text) => (await call("review", { variant: view.variant }, text)).games[0];
-    if (fits(shown)) return shown;
-    const recorded = record ? await review(record) : undefined;
+    const isCurrent = shown && judgedUnder.get(shown) === JSON.stringify(page.state.limits);
+    if (isCurrent && fits(shown)) return shown;
+    const recorded = record ? (await review(view.variant, record))[0] : undefined;
     if (fits(recorded)) return recorded;
-    return moves ? review(`${view.start}\n${moves}`) : undefined;
+    return moves ? (await review(view.variant, `${view.start}\n${moves}`))[0] : undefined;
   }
 
   /**

@@ -94,10 +94,10 @@ test("a cut or missing list of tables, or a damaged file of the page, is named",
   site,
 }) => {
   const list = join(site.folder, "tables/list.bin");
-  const ending = join(site.folder, "std_3_3_0_0.sec2");
+  const ending = join(site.folder, "std_3_3_0_0.wdl");
   const sound = await readFile(ending);
   await writeFile(ending, sound.with(1000, sound[1000] ^ 1));
-  await expectFault(explorer, site, "std_3_3_0_0.sec2: it cannot be loaded, or is not the file");
+  await expectFault(explorer, site, "std_3_3_0_0.wdl: it cannot be loaded, or is not the file");
   await writeFile(ending, sound);
   await truncate(list, 16 + 64);
   await expectFault(explorer, site, "list.bin: it is cut short or damaged");

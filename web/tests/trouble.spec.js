@@ -95,6 +95,8 @@ test("a bad link or position says what is wrong", async ({ explorer }) => {
     [{ moves: "d2", at: 5 }, 'at cannot be "5"'],
     [{ mode: "chess" }, 'mode cannot be "chess"'],
     [{ variant: "chess" }, "variant"],
+    [{ move_limit: "many" }, "move_limit: "],
+    [{ repetitions: 1 }, "repetitions: it must be 2 or more"],
   ]) {
     await explorer.open(query);
     await expect(explorer.error).toContainText(cause);

@@ -1,4 +1,5 @@
-/* Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba, from the Malom database.
+/* Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba, from the tables of
+ * `malom solve` or the sector files of the Malom database.
  *
  * Unless it says otherwise, a function returns 1 for success and 0 for failure. A failure writes
  * nothing through the pointers, and pd_last_status and pd_last_error tell its cause.
@@ -33,8 +34,8 @@ enum {
 };
 
 /* Opens a folder for the game with that many stones: 9 for Nine Men's Morris, 10 for Lasker Morris
- * or 12 for Morabaraba. The folder needs the game's .secval and at least one of its .sec2 files.
- * On Windows, the path is UTF-8.
+ * or 12 for Morabaraba. The folder needs one of the game's .wdl tables, or else its .secval and one
+ * of its .sec2 files. On Windows, the path is UTF-8.
  *
  * The process has one open folder. Unless the path is null or empty, this closes the previous one
  * as pd_deinit does, even if it then fails. */
@@ -50,12 +51,14 @@ void pd_deinit(void);
  * removal_pending is nonzero if that side has closed a mill and must now remove a stone.
  *
  * *wdl is 1 for a win, 0 for a draw and -1 for a loss. *steps is the number of plies to the end of
- * the game, or -1 in a draw. A ply is one player's whole turn, and a pending removal is one. */
+ * the game. It is -1 in a draw, and where only a table covers the position. A ply is one player's
+ * whole turn, and a pending removal is one. */
 int pd_evaluate(int white, int black, int white_hand, int black_hand, int side, int removal_pending,
                 int* wdl, int* steps);
 
 /* Writes the next action of a best turn: "a1", "a1-a4" or "xg7". If it closes a mill, make it and
- * ask again with removal_pending set. It fails unless the turn is proven to be best.
+ * ask again with removal_pending set. It fails unless the turn is proven to be best. In a won
+ * position it makes progress, also from tables.
  *
  * length is the size of the buffer. It must be at least 5, and PD_MOVE_SIZE is always enough. */
 int pd_best_move(int white, int black, int white_hand, int black_hand, int side,

@@ -7,7 +7,7 @@ use std::{
     ptr::NonNull,
 };
 
-use malom_db::Value;
+use malom_db::{Evaluation, Outcome, Value};
 
 use crate::{
     arguments,
@@ -24,6 +24,8 @@ const END_OF_WALK: c_int = 0;
 const STEPS_OF_A_PROBED_DRAW: c_int = -1;
 const STEPS_OF_A_WALKED_DRAW: c_int = 0;
 const SHORTEST_BUFFER: usize = 5;
+/// A table does not know the plies to the end.
+const UNKNOWN_STEPS: c_int = -1;
 
 /// Opens a folder for the game with 9, 10 or 12 stones.
 ///
@@ -83,7 +85,7 @@ pub unsafe extern "C" fn pd_evaluate(
     with_folder(|folder| {
         let outputs = [non_null("wdl", wdl)?, non_null("steps", steps)?];
         let parts = [white, black, white_hand, black_hand, side, removal_pending];
-        let value = known(folder.database.probe(&arguments::position(folder.variant, parts)?))?;
+        let value = known(folder.database.evaluate(&arguments::position(folder.variant, parts)?))?;
         // SAFETY: they are not null, so the caller promises that they can be written.
         unsafe { write(outputs, wdl_and_steps(value, STEPS_OF_A_PROBED_DRAW)) };
         Ok(SUCCESS)
@@ -209,8 +211,12 @@ unsafe fn write(outputs: [NonNull<c_int>; 2], numbers: [c_int; 2]) {
     }
 }
 
-fn wdl_and_steps(value: Value, steps_of_a_draw: c_int) -> [c_int; 2] {
-    [value.outcome() as c_int, value.plies().map_or(steps_of_a_draw, int)]
+fn wdl_and_steps(value: Evaluation, steps_of_a_draw: c_int) -> [c_int; 2] {
+    let steps = match value.outcome() {
+        Outcome::Draw => steps_of_a_draw,
+        _ => value.value().and_then(Value::plies).map_or(UNKNOWN_STEPS, int),
+    };
+    [value.outcome() as c_int, steps]
 }
 
 fn int(number: u32) -> c_int {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use malom_db::{Answer, Error, ErrorKind, Sector};
+use malom_db::{Answer, Error, ErrorKind, Missing, Sector};
 
 /// The numbers are those of the header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,18 @@ impl Failure {
     }
 
     pub(crate) fn not_covered(sector: Sector) -> Failure {
-        Failure::new(Status::NotCovered, sector.file_name(), "the folder lacks this sector")
+        Failure::missing(Missing::Outcomes(sector))
+    }
+
+    pub(crate) fn missing(missing: Missing) -> Failure {
+        let cause = match missing {
+            Missing::Outcomes(sector) => {
+                format!("the folder lacks it, and {}", sector.table_name())
+            }
+            Missing::Distances(_) => "the folder lacks it".to_owned(),
+        };
+        let cause = format!("{cause}; `malom solve` makes the tables");
+        Failure::new(Status::NotCovered, missing.file_name(), cause)
     }
 
     /// For an error from checking what the caller passed.

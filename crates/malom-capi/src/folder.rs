@@ -32,27 +32,25 @@ impl Folder {
             .filter(|sector| sector.variant() == variant);
         // One row is enough to show that the .secval is there and well formed.
         let row = sectors.map(|sector| raw::sector_value(&database, sector)).reduce(Result::or);
-        let no_sector = || {
-            let cause = format!("the folder has no {variant}_*.sec2 file");
-            Failure::new(Status::BadFile, path.display(), cause)
-        };
-        row.ok_or_else(no_sector)?.map_err(Failure::of_files)?;
+        if row.transpose().map_err(Failure::of_files)?.is_none()
+            && !database.tables().any(|sector| sector.variant() == variant)
+        {
+            let cause = format!("the folder has no {variant}_*.sec2 file or {variant}_*.wdl table");
+            return Err(Failure::new(Status::BadFile, path.display(), cause));
+        }
         Ok(Folder { database, variant, walks: Cursors::default() })
     }
 
     /// The placement or move of a best turn, or its removal if nothing else is left.
     pub(crate) fn best_action(&self, position: &Position) -> Result<Turn, Failure> {
-        let ranking = self
-            .database
-            .rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)
-            .map_err(Failure::of_files)?;
+        let mut detail = Detail::BEST;
+        detail.grades = true;
+        let game = Game::new(*position, Limits::NONE);
+        let ranking = self.database.rank(&game, detail).map_err(Failure::of_files)?;
         let Some(turn) = ranking.best().next() else {
-            return Err(match ranking.turns().iter().find_map(|ranked| ranked.value.missing()) {
-                Some(sector) => Failure::not_covered(sector),
-                None if ranking.turns().is_empty() => {
-                    Failure::new(Status::GameOver, "position", "the game is over")
-                }
-                None => Failure::new(Status::InternalError, position, "no turn was ranked best"),
+            return Err(match ranking.missing() {
+                Some(missing) => Failure::missing(missing),
+                None => Failure::new(Status::GameOver, "position", "the game is over"),
             });
         };
         Ok(match (turn.from(), turn.to()) {

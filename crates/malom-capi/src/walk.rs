@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use malom_db::{Database, Position, Sector, Value, Walk, raw};
+use malom_db::{Database, Evaluation, Position, Sector, Walk};
 
 use crate::failure::{Failure, Status, known};
 
@@ -23,7 +23,7 @@ pub(crate) struct Cursor {
 
 impl Cursor {
     pub(crate) fn start(database: &Database, sector: Sector) -> Result<Cursor, Failure> {
-        if !raw::has_file(database, sector) {
+        if !database.covers(sector) {
             return Err(Failure::not_covered(sector));
         }
         let walk = Cursor { walk: Walk::up_to_symmetry(sector), next_entry: Mutex::new(0) };
@@ -36,11 +36,14 @@ impl Cursor {
         self.walk.numbers().end as u32
     }
 
-    pub(crate) fn next(&self, database: &Database) -> Result<Option<(Position, Value)>, Failure> {
+    pub(crate) fn next(
+        &self,
+        database: &Database,
+    ) -> Result<Option<(Position, Evaluation)>, Failure> {
         let mut entry = locked(&self.next_entry);
         let rest = (*entry..self.walk.numbers().end).find_map(|it| Some((it, self.walk.get(it)?)));
         let Some((number, position)) = rest else { return Ok(None) };
-        let value = known(database.probe(&position))?;
+        let value = known(database.evaluate(&position))?;
         *entry = number + 1;
         Ok(Some((position, value)))
     }

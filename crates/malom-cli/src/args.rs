@@ -50,6 +50,10 @@ pub struct DbFlag {
     /// `malom solve` writes to]
     #[arg(long, env = "MALOM_DB", value_name = "DIR", value_hint = ValueHint::DirPath)]
     db: Vec<OsString>,
+
+    /// Believe sector files without checking their SHA-256. A damaged one may then answer wrongly
+    #[arg(long)]
+    trust_sector_files: bool,
 }
 
 impl DbFlag {
@@ -69,6 +73,7 @@ impl DbFlag {
     }
 
     pub fn open_with(&self, options: &Options) -> Result<Database, Error> {
+        let options = options.clone().trust_sector_files(self.trust_sector_files);
         let database = options.open_all(self.folders())?;
         database.remarks().iter().for_each(complain);
         Ok(database)

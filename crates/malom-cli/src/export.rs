@@ -56,7 +56,7 @@ pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
         arguments.source.open_with(&arguments.memory.options())?,
     );
     if !database.covers(sector) {
-        return not_covered(sector, status);
+        return not_covered(&database, sector, status);
     }
     let boards = if arguments.unique { Walk::up_to_symmetry(sector) } else { Walk::all(sector) };
     // Reading a whole file takes about as long as reading one entry in some thousands on its own.
@@ -78,7 +78,7 @@ pub fn run(arguments: &ExportArgs, status: &mut Status) -> Result<(), Failure> {
         }
     })?;
     if let Some(lacking) = lacking {
-        return not_covered(lacking, status);
+        return not_covered(&database, lacking, status);
     }
     let written = rows.finish()?;
     if arguments.sample.is_some_and(|count| count > written) {

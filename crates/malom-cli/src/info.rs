@@ -6,8 +6,9 @@ use clap::Args;
 use indicatif::ProgressBar;
 use malom_db::{Database, Error, Sector, Variant, Walk, raw};
 use malom_study::{
+    remedy::{remedy, solve_command},
     text::printable,
-    words::{counted, remedy, solve_command},
+    words::counted,
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -161,9 +162,9 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     let official = Sector::all(variant);
     let covered = official.iter().filter(|&&sector| database.covers(sector)).count();
     let whole_game = WholeGame { variant: variant.to_string(), sectors: official.len(), covered };
-    let solvable = missing.last().copied().filter(|sector| remedy(*sector).is_some());
-    let missing = Vec::from_iter(missing.iter().map(|sector| sector.file_name()));
+    let solvable = missing.last().copied().filter(|sector| remedy(&database, *sector).is_some());
     if arguments.json {
+        let missing = missing.iter().map(|sector| sector.file_name()).collect();
         view::write_json(&mut out, &InfoObject { sectors: rows, missing, whole_game })?;
     } else if missing.is_empty() {
         writeln!(
@@ -178,14 +179,14 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
             counted(rows.len() as u64, "sector", "sectors"),
             missing.len()
         )?;
-        for line in wrapped(missing.iter().take(NAMED).cloned(), 78) {
+        for line in wrapped(missing.iter().take(NAMED).map(Sector::to_string), 78) {
             writeln!(out, "  {line}")?;
         }
         if missing.len() > NAMED {
             writeln!(out, "  and others, which --json lists")?;
         }
         if let Some(sector) = solvable {
-            writeln!(out, "{} would cover them.", solve_command(sector.variant()))?;
+            writeln!(out, "{} would cover them.", solve_command(&database, sector.variant()))?;
         }
     }
     if !arguments.json {

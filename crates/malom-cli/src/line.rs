@@ -8,7 +8,8 @@ use malom_study::{
     json::LineObject,
     line::{End, QUIET_PLIES, play_out},
     list,
-    words::{has_grade, needed},
+    remedy::needed,
+    words::has_grade,
 };
 
 use crate::{
@@ -66,11 +67,11 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
     if !arguments.no_board {
         view::board::write(&mut out, &start, None)?;
     }
-    view::write_value_and_limit(&mut out, &start, line.value, line.question)?;
+    view::write_value_and_limit(&mut out, &database, &start, line.value, line.question)?;
     view::explain_grade(&mut out, has_grade(line.value))?;
     let Some(&(last_turn, last)) = line.game.turns().last() else {
         if let (End::NotCovered(missing), Answer::Known(_)) = (line.end, line.value) {
-            writeln!(out, "The best turn needs {}", needed(missing))?;
+            writeln!(out, "The best turn needs {}", needed(&database, missing))?;
         }
         return Ok(out.flush()?);
     };
@@ -89,13 +90,15 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
         view::board::write(&mut out, &last, Some(last_turn))?;
     }
     match line.end {
-        End::GameOver => view::write_value(&mut out, &last, database.evaluate(&last)?)?,
+        End::GameOver => view::write_value(&mut out, &database, &last, database.evaluate(&last)?)?,
         End::Repetition => writeln!(out, "{last}: the position has come again")?,
         End::MoveLimit => {
             let plies = arguments.limit.move_limit.map_or(QUIET_PLIES, u32::from);
             writeln!(out, "{last}: {plies} plies without a placement or removal")?
         }
-        End::NotCovered(missing) => writeln!(out, "{last}: going on needs {}", needed(missing))?,
+        End::NotCovered(missing) => {
+            writeln!(out, "{last}: going on needs {}", needed(&database, missing))?
+        }
         _ => {}
     }
     Ok(out.flush()?)

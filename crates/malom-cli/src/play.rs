@@ -14,8 +14,9 @@ use malom_study::{
     judge::{by_name, judge, owed_removals},
     limits, list,
     opponent::turns_to_play,
+    remedy::needed,
     text,
-    words::{has_grade, needed, some_of},
+    words::{has_grade, some_of},
 };
 
 use crate::{
@@ -109,14 +110,14 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
     let game = Game::new(start, arguments.limits.limits()?);
     let value = database.rank(&game, Detail::BEST)?.value();
     if let Answer::NotCovered(sector) = value {
-        return not_covered(sector, status);
+        return not_covered(&database, sector, status);
     }
     let person = arguments
         .side
         .map_or(start.side_to_move(), |side| [Color::White, Color::Black][side as usize]);
     let mut session =
         Session { database, person, game, mill: None, missing: None, out: view::output(true) };
-    view::write_value(&mut session.out, &start, value)?;
+    view::write_value(&mut session.out, &session.database, &start, value)?;
     view::explain_grade(&mut session.out, has_grade(value))?;
     writeln!(session.out, "{}", limits::in_words(session.game.limits()))?;
     writeln!(session.out, "You play {person}. {COMMANDS}\n")?;
@@ -197,7 +198,7 @@ impl Session {
             Some((_, Outcome::Loss)) => "You have lost.".to_owned(),
             Some((Ending::FullBoard, _)) => "The game is drawn.".to_owned(),
             Some((draw, _)) => format!("The game is {draw}."),
-            None => format!("The reply needs {}.", needed(self.missing?)),
+            None => format!("The reply needs {}.", needed(&self.database, self.missing?)),
         };
         Some(format!("{reason} You can undo or quit."))
     }
@@ -208,7 +209,9 @@ impl Session {
         let ranking = self.database.rank(&self.game, detail)?;
         let best = some_of(&by_name(ranking.best()), 6);
         match ranking.missing() {
-            Some(missing) => self.say(format_args!("A hint needs {}.", needed(missing))),
+            Some(missing) => {
+                self.say(format_args!("A hint needs {}.", needed(&self.database, missing)))
+            }
             None => self.say(format_args!("Best: {best} ({})", ranking.turns()[0].value)),
         }
     }

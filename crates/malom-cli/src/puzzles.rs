@@ -79,7 +79,8 @@ fn from_games(
 ) -> Result<Vec<Puzzle>, Failure> {
     let (mut found, mut seen, mut settings) = (Vec::new(), HashSet::new(), Settings::default());
     let most = usize::from(arguments.count.unwrap_or(MOST));
-    settings.variant = arguments.place.variant;
+    // A puzzle has no history and no clock.
+    (settings.variant, settings.limits) = (arguments.place.variant, malom_db::Limits::NONE);
     each_game(
         database,
         files::open_text(arguments.games.as_deref())?,
@@ -115,7 +116,7 @@ pub fn run(arguments: &PuzzleArgs, status: &mut Status) -> Result<(), Failure> {
         let count = usize::from(arguments.count.unwrap_or(USUAL_COUNT));
         let search = match puzzles(&database, &filter, count, arguments.seed)? {
             Answer::Known(search) => search,
-            Answer::NotCovered(sector) => return not_covered(sector, status),
+            Answer::NotCovered(sector) => return not_covered(&database, sector, status),
         };
         search::run(search, status, |batch| {
             found.extend(batch);

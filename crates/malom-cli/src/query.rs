@@ -15,7 +15,7 @@ use malom_study::{
     list::{Entry, Listed, Positions},
     picture,
     text::excerpt,
-    words::{add_distances, has_grade},
+    words::has_grade,
 };
 
 use crate::{
@@ -258,18 +258,14 @@ impl Answerer<'_> {
         if !self.query.no_board {
             view::board::write(&mut self.out, position, None)?;
         }
-        view::write_value_and_limit(&mut self.out, position, *value, *question)?;
+        view::write_value_and_limit(&mut self.out, &self.database, position, *value, *question)?;
         let turns = ranking.iter().flat_map(|ranking| ranking.turns());
         self.has_grade |= turns.map(|ranked| ranked.value).chain([*value]).any(has_grade);
         if question.key {
             writeln!(self.out, "Key: {}", key_text(position))?;
         }
-        if analysis.lacks_distance() {
-            writeln!(
-                self.out,
-                "The distance is not known: {}.",
-                add_distances(position.variant())
-            )?;
+        if let Some(hint) = analysis.hint.as_ref().filter(|_| analysis.lacks_distance()) {
+            writeln!(self.out, "The distance is not known: {hint}.")?;
         }
         view::turns::write(&mut self.out, analysis)
     }

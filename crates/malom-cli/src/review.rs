@@ -6,15 +6,16 @@ use std::{
 };
 
 use clap::Args;
-use malom_db::{Database, Outcome, Variant};
+use malom_db::{Database, Missing, Outcome, Variant};
 use malom_study::{
     json::{ReviewObject, SummaryObject},
     judge::Mistake,
     pgn,
+    remedy::needed,
     review::{Review, ReviewedTurn, Settings},
     summary::{PlayerTotals, Players, Summary},
     text::printable,
-    words::{has_grade, in_words, remedy_in_brackets},
+    words::{has_grade, in_words},
 };
 
 use crate::{
@@ -141,17 +142,15 @@ fn write_heading(out: &mut Output, game: &FileGame, review: &Review) -> io::Resu
 }
 
 fn write_turns(out: &mut Output, database: &Database, review: &Review) -> Result<(), Failure> {
-    view::write_value(out, &review.start, review.start_value)?;
+    view::write_value(out, database, &review.start, review.start_value)?;
     let (turns, missing) =
         (&review.main.turns, |turn: &ReviewedTurn| turn.judgement.value.missing());
     for stretch in turns.chunk_by(|one, next| missing(one).is_some() == missing(next).is_some()) {
         match missing(&stretch[0]) {
-            Some(sector) => writeln!(
-                out,
-                "\nNot covered, for want of {}{}:",
-                sector.file_name(),
-                remedy_in_brackets(sector)
-            )?,
+            Some(sector) => {
+                let needed = needed(database, Missing::Outcomes(sector));
+                writeln!(out, "\nNot covered, for want of {needed}:")?
+            }
             None if stretch.len() == turns.len() => writeln!(out)?,
             None => writeln!(out, "\nCovered, from {}:", stretch[0].position)?,
         }

@@ -59,7 +59,7 @@ pub fn run(arguments: &SampleArgs, status: &mut Status) -> Result<(), Failure> {
     filter.distance = arguments.to_removal.clone();
     let sample = match sample(&database, &filter, arguments.count, arguments.seed)? {
         Answer::Known(sample) => sample,
-        Answer::NotCovered(sector) => return not_covered(sector, status),
+        Answer::NotCovered(sector) => return not_covered(&database, sector, status),
     };
     let all = Sector::all(filter.variant);
     let covered = all.iter().filter(|&&sector| database.covers(sector)).count();

@@ -5,8 +5,8 @@ use std::{
     io::{self, Write},
 };
 
-use malom_db::{Answer, Sector};
-use malom_study::{text::printable, words::remedy_in_brackets};
+use malom_db::{Answer, Database, Sector};
+use malom_study::{remedy::remedy_in_brackets, text::printable};
 
 /// The exit status. The worst that happened to any position decides it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,9 +20,13 @@ pub enum Status {
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Ends a command that cannot start without that sector.
-pub fn not_covered(sector: Sector, status: &mut Status) -> Result<(), Failure> {
+pub fn not_covered(
+    database: &Database,
+    sector: Sector,
+    status: &mut Status,
+) -> Result<(), Failure> {
     let answer: Answer = Answer::NotCovered(sector);
-    complain(format_args!("{answer}{}", remedy_in_brackets(sector)));
+    complain(format_args!("{answer}{}", remedy_in_brackets(database, sector)));
     *status = Status::NotCovered;
     Ok(())
 }

@@ -37,7 +37,7 @@ impl fmt::Display for MatchError {
             MatchError::NoGames => write!(f, "games: a match needs at least one"),
             MatchError::NotCovered(sectors) => {
                 let files: Vec<String> =
-                    sectors.iter().take(8).map(|sector| sector.file_name()).collect();
+                    sectors.iter().take(8).map(|sector| sector.to_string()).collect();
                 let more = if sectors.len() > files.len() { " and more" } else { "" };
                 write!(f, "not covered: the perfect player needs {}{more}", files.join(", "))
             }

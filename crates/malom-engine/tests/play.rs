@@ -170,7 +170,7 @@ fn tree_searches_play_different_games_from_one_start() {
 fn a_match_that_cannot_be_played_says_why() {
     let mut settings = Match::new([Player::Perfect, Player::Random], sector("std_4_3_0_0"));
     let lack = settings.play(&Database::embedded()).unwrap_err().to_string();
-    assert_eq!(lack, "not covered: the perfect player needs std_3_4_0_0.sec2, std_4_3_0_0.sec2");
+    assert_eq!(lack, "not covered: the perfect player needs std_3_4_0_0, std_4_3_0_0");
 
     let folder = Folder::with_values(&[(settings.from, -40)]);
     folder.write("std_4_3_0_0.sec2", "");

@@ -1,10 +1,14 @@
 //! What a probe of the tables in `MALOM_TABLES` costs, against decoding one zstd block.
 //! docs/performance.md has the results.
 
-use std::{env, hint::black_box, time::Instant};
+use std::{env, ffi::OsStr, hint::black_box, time::Instant};
 
 use fastrand::Rng;
-use malom_db::{Database, Options, Outcome, Position};
+use malom_db::{
+    Database, Limits, Options, Outcome, Position, Turn,
+    search::{Draws, Prober, Rules},
+    tgf::Oracle,
+};
 use malom_testkit::{random_position, sector, seeded_games};
 
 fn microseconds<T>(job: impl FnOnce() -> T) -> f64 {
@@ -52,8 +56,71 @@ fn report(name: &str, mut times: Vec<f64>, unit: f64) -> f64 {
     mean
 }
 
+/// The memory that the process holds now, in MB, where the system tells it.
+fn resident_memory() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    Some(line.split_whitespace().next()?.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+fn usual_rules() -> Rules {
+    let mut rules = Rules::default();
+    rules.set_limits(Limits::USUAL);
+    rules
+}
+
+/// It comes before all else, so that the process has no freed memory to use again.
+fn memory_of_an_oracle(folder: &OsStr) {
+    let (before, oracle, mut rng) =
+        (resident_memory(), Oracle::open(folder).unwrap(), Rng::with_seed(1));
+    for _ in 0..60 {
+        let mut position = Position::start(Default::default());
+        while let Ok(tokens) = oracle.best_tokens(&position, &usual_rules(), Draws::Traps) {
+            let is_any = rng.u8(..10) == 0;
+            let is_best = |turn: &Turn| tokens.iter().any(|it| turn.to_string().starts_with(it));
+            let turns = Vec::from_iter(position.turns().filter(|turn| is_any || is_best(turn)));
+            position = position.play(rng.choice(turns).unwrap()).unwrap();
+        }
+    }
+    if let Some((before, after)) = before.zip(resident_memory()) {
+        println!("an oracle, over 60 games: {:.1} MB added", after - before);
+    }
+}
+
+/// Each oracle is new and goes through the games in their order, as an app would.
+fn time_the_oracle(folder: &OsStr, positions: &[Position], unit: f64) {
+    let rules = usual_rules();
+    let pass = |ask: &dyn Fn(&Oracle, &Position)| {
+        middle_of_three(|| {
+            let oracle = Oracle::open(folder).unwrap();
+            positions.iter().map(|position| microseconds(|| ask(&oracle, position))).collect()
+        })
+    };
+    for draws in [Draws::Traps, Draws::All] {
+        let times = pass(&|oracle, it| drop(oracle.best_tokens(it, &rules, draws).unwrap()));
+        report(&format!("the oracle's best tokens, {draws:?}"), times, unit);
+    }
+    report(
+        "the oracle's value",
+        pass(&|oracle, it| _ = oracle.evaluate(it, &rules).unwrap()),
+        unit,
+    );
+}
+
+/// For each position, so that an interrupt is not taken for the worst.
+fn middle_of_three(pass: impl Fn() -> Vec<f64>) -> Vec<f64> {
+    let passes = [pass(), pass(), pass()];
+    let middle = |place: usize| {
+        let mut times = passes.each_ref().map(|pass| pass[place]);
+        times.sort_by(f64::total_cmp);
+        times[1]
+    };
+    (0..passes[0].len()).map(middle).collect()
+}
+
 fn main() {
     let folder = env::var_os("MALOM_TABLES").expect("MALOM_TABLES must name a solved folder");
+    memory_of_an_oracle(&folder);
     let open = || Options::new().embedded_fallback(false).open_all([&folder]).unwrap();
     let database = open();
     let (positions, blocks) = (seeded_games(&database), zstd_blocks(&database));
@@ -64,14 +131,8 @@ fn main() {
         database.clear_table_cache();
         microseconds(|| outcome(&database, position))
     };
-    // The middle one of three passes, so that an interrupt is not taken for the worst probe.
-    let passes = [(); 3].map(|()| Vec::from_iter(positions.iter().map(cold)));
-    let middle = |place: usize| {
-        let mut times = passes.each_ref().map(|pass| pass[place]);
-        times.sort_by(f64::total_cmp);
-        times[1]
-    };
-    let probe = report("probe, cache empty", (0..positions.len()).map(middle).collect(), unit);
+    let times = middle_of_three(|| positions.iter().map(cold).collect());
+    let probe = report("probe, cache empty", times, unit);
 
     let again = |position: &Position| {
         outcome(&database, position);
@@ -87,8 +148,15 @@ fn main() {
         database.clear_table_cache();
         microseconds(|| database.evaluate_with_distance(position).unwrap())
     };
-    println!("from here, in brackets, times in mean probes with the cache empty");
+    let prober = Prober::new(&database, &usual_rules());
+    let best = |position: &Position| {
+        database.clear_table_cache();
+        microseconds(|| prober.root_turns(position, &[] as &[Position], Draws::Traps))
+    };
     let won = positions.iter().filter(|it| outcome(&database, it) == Outcome::Win);
+    report("best turns of a won position, cache empty", won.clone().map(best).collect(), unit);
+    time_the_oracle(&folder, &positions, unit);
+    println!("from here, in brackets, times in mean probes with the cache empty");
     report("distance of a won position", won.map(distance).collect(), probe);
     // The worst cases are rare in games, so they are also sought in every sector.
     let (mut rng, endings) =

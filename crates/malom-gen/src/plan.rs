@@ -11,7 +11,7 @@ use crate::{
     Error, ErrorKind, Room,
     folder::{LockedFolder, Writing, has_secval},
     keys,
-    official::{Summing, check_official, due_sum},
+    official::{Summing, check_official},
     secval,
     solve::Pair,
 };
@@ -38,8 +38,9 @@ pub enum Progress {
     Written(Sector),
 }
 
+/// Files are checked once, when the plan is made or as they are written.
 fn options() -> Options {
-    Options::new().embedded_fallback(false).memory_limit(0)
+    Options::new().embedded_fallback(false).memory_limit(0).trust_sector_files(true)
 }
 
 /// The files are far larger than what a run needs in memory, so the system pages them.
@@ -109,10 +110,7 @@ impl Plan {
 
     /// Each file is checked whole, for one wrong entry would spread to all that is built on it.
     fn check_present(&self) -> Result<(), Error> {
-        let database = Options::new()
-            .embedded_fallback(false)
-            .memory_limit(1 << 30)
-            .open_all([&self.folder])?;
+        let database = options().memory_limit(1 << 30).open_all([&self.folder])?;
         let check = |sector: Sector| {
             // A fault in its structure says more than a wrong sum does.
             if let Some(first) = raw::Index::new(sector).position(0) {
@@ -202,7 +200,7 @@ impl Plan {
                 folder.publish(&sector.file_name(), |out| {
                     let mut out = Summing::new(out);
                     keys::write_file(entries, &mut out)?;
-                    match due_sum(&solved, sector) {
+                    match raw::official_sum(&solved, sector) {
                         Some(due) if due != out.finish() => Err(io::Error::other(
                             "it did not come out as the official file, and was not kept; \
                              a file that it is built on has changed, or the memory is faulty",

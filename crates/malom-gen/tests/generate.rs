@@ -84,7 +84,7 @@ fn a_secval_that_is_there_is_used_and_kept() {
 fn a_file_that_it_did_not_write_is_never_replaced() {
     let (name, blank) = ("std_3_3_0_0.sec2", SectorFile::new(Sector::STANDARD_3V3).bytes());
     for (content, cause) in
-        [(&b"<html>"[..], "HTML"), (&ASSET_3V3[..9999], "too short"), (&blank, "the entry for")]
+        [(&b"<html>"[..], "HTML"), (&ASSET_3V3[..9999], "too short"), (&blank, "SHA-256")]
     {
         let folder = Folder::empty();
         let path = folder.write(name, content);

@@ -6,7 +6,9 @@ mod plain;
 
 use std::{env, path::PathBuf, sync::LazyLock};
 
-use malom_db::{Answer, Database, Options, Outcome, Position, Sector, Variant, Walk};
+use malom_db::{
+    Answer, Database, Missing, Options, Outcome, Position, Sector, Variant, Walk, tgf::Oracle,
+};
 use malom_gen::{Plan, Solver};
 use malom_testkit::{Folder, position, random_position, reference, sector};
 use rayon::prelude::*;
@@ -180,4 +182,18 @@ fn won_games_are_won_against_the_best_defence() {
             "{start}"
         );
     });
+}
+
+#[test]
+#[ignore = "needs the reference material in MALOM_REFERENCE"]
+fn the_oracle_knows_the_size_of_the_files_that_it_lacks() {
+    let lacking = Options::new().embedded_fallback(false).open_all([Folder::empty().path()]);
+    let status = Oracle::from(lacking.unwrap()).status(&Default::default());
+    let size = |name: String| TABLES.folders()[0].join(name).metadata().unwrap().len();
+    let sizes = status.missing.iter().map(|missing| match missing {
+        Missing::Outcomes(sector) => size(sector.table_name()),
+        Missing::Distances(sector) => size(sector.distances_name()),
+    });
+    assert_eq!(status.missing_bytes, Some(sizes.sum()));
+    assert_eq!(Oracle::from(TABLES.clone()).status(&Default::default()).missing, []);
 }

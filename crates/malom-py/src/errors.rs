@@ -2,8 +2,8 @@
 
 use std::{fmt::Display, io};
 
-use malom_db::{Answer, ErrorKind, Sector};
-use malom_study::words::remedy_in_brackets;
+use malom_db::{Database, ErrorKind, Sector};
+use malom_study::remedy::remedy_in_brackets;
 use pyo3::{exceptions::PyMemoryError, import_exception, prelude::*};
 
 import_exception!(malom._errors, Error);
@@ -53,18 +53,11 @@ pub fn bad_input(message: impl Display) -> PyErr {
     InputError::new_err(message.to_string())
 }
 
-pub fn not_covered(sector: Sector) -> PyErr {
+pub fn not_covered(database: &Database, sector: Sector) -> PyErr {
     NotCoveredError::new_err((
-        format!("{sector} is not covered{}", remedy_in_brackets(sector)),
+        format!("{sector} is not covered{}", remedy_in_brackets(database, sector)),
         sector.to_string(),
     ))
-}
-
-pub fn covered<T>(answer: Answer<T>) -> PyResult<T> {
-    match answer {
-        Answer::Known(known) => Ok(known),
-        Answer::NotCovered(sector) => Err(not_covered(sector)),
-    }
 }
 
 /// Reads a variant, a phase or a sector.

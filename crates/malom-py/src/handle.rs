@@ -33,7 +33,7 @@ use pyo3::{
 
 use crate::{
     arrays::{Flat, Rows, in_batches, row_of},
-    errors::{Raise, bad_input, covered, parse},
+    errors::{Raise, bad_input, not_covered, parse},
     evaluation::Evaluation,
     position::Position,
     review::reviewed,
@@ -115,6 +115,15 @@ impl Handle {
     fn evaluate(&self, given: &Bound<'_, PyAny>) -> PyResult<Answer<malom_db::Evaluation>> {
         let position = self.position(given)?;
         self.with_database(|database| database.evaluate(&position))?.map_err(Raise::raise)
+    }
+
+    fn covered<T>(&self, answer: Answer<T>) -> PyResult<T> {
+        match answer {
+            Answer::Known(known) => Ok(known),
+            Answer::NotCovered(sector) => {
+                Err(self.with_database(|database| not_covered(database, sector))?)
+            }
+        }
     }
 
     fn filter(&self, wanted: Wanted) -> PyResult<Filter> {
@@ -200,7 +209,7 @@ impl Handle {
     /// The value of a position. It raises NotCoveredError if no file has it.
     #[pyo3(signature = (position, /))]
     fn probe(&self, position: &Bound<'_, PyAny>) -> PyResult<Py<Evaluation>> {
-        Evaluation::shared(position.py(), covered(self.evaluate(position)?)?)
+        Evaluation::shared(position.py(), self.covered(self.evaluate(position)?)?)
     }
 
     /// As `probe`, but None if no file has it.
@@ -214,7 +223,7 @@ impl Handle {
     fn probe_distance(&self, position: &Bound<'_, PyAny>) -> PyResult<Py<Evaluation>> {
         let (py, position) = (position.py(), self.position(position)?);
         let answer = self.detached(py, |database| database.evaluate_with_distance(&position))?;
-        Evaluation::shared(py, covered(answer)?)
+        Evaluation::shared(py, self.covered(answer)?)
     }
 
     /// Lets go of its files and memory. Calls that are under way finish first.
@@ -233,7 +242,7 @@ impl Handle {
             (position.py(), self.position(position)?, Question::default());
         (question.turns, question.distance, question.traps) = (true, distance, traps);
         let analysis = self.detached(py, |database| Analysis::of(database, position, question))?;
-        covered(analysis.value)?;
+        self.covered(analysis.value)?;
         Ok(json(Reply::new("", &analysis)))
     }
 
@@ -244,7 +253,7 @@ impl Handle {
     ) -> PyResult<(String, String)> {
         let (py, position) = (position.py(), self.position(position)?);
         let line = self.detached(py, |database| play_out(database, position, move_limit))?;
-        covered(line.value)?;
+        self.covered(line.value)?;
         Ok((json(LineObject::from(&line)), position.variant().to_string()))
     }
 
@@ -255,13 +264,12 @@ impl Handle {
         text: &str,
         position: Option<&str>,
         variant: Option<&str>,
-        (move_limit, repetitions): (u16, u16),
+        limits: (u16, u16),
     ) -> PyResult<String> {
         let (database, mut settings) = (self.with_database(Database::clone)?, Settings::default());
         let own = Some(self.variant).filter(|own| *own != Variant::Standard);
         (settings.variant, settings.position) = (variant.map(parse).transpose()?.or(own), position);
-        settings.limits =
-            limits::chosen(Some(move_limit), Some(repetitions)).map_err(Raise::raise)?;
+        settings.limits = limits::chosen(Some(limits.0), Some(limits.1)).map_err(Raise::raise)?;
         let games = Records::new(text.as_bytes())
             .zip(1..)
             .map(|(record, number)| reviewed(&database, record, number, &settings));
@@ -277,7 +285,7 @@ impl Handle {
     ) -> PyResult<String> {
         let filter = self.filter(wanted)?;
         let search = self.detached(py, |database| puzzles(database, &filter, count, seed))?;
-        let found = finds(py, covered(search)?)?;
+        let found = finds(py, self.covered(search)?)?;
         Ok(json(Vec::from_iter(found.iter().map(PuzzleObject::from))))
     }
 
@@ -290,7 +298,7 @@ impl Handle {
     ) -> PyResult<(Flat<'py, u32>, Flat<'py, i8>)> {
         let filter = self.filter(wanted)?;
         let search = self.detached(py, |database| sample(database, &filter, count, seed))?;
-        let drawn = finds(py, covered(search)?)?;
+        let drawn = finds(py, self.covered(search)?)?;
         let rows = PyArray1::from_vec(py, drawn.iter().flat_map(|it| row_of(&it.0)).collect());
         Ok((rows, PyArray1::from_iter(py, drawn.iter().map(|it| it.1.outcome() as i8))))
     }

@@ -137,3 +137,14 @@ def test_the_golden_values():
             assert value.outcome == row["outcome"] == ["draw", "win", "loss"][code]
             assert value.grade == int(row["absolute_value"])
             assert value.plies == (None if row["plies"] == "-" else int(row["plies"]))
+
+
+def test_a_review_has_the_usual_limits_unless_they_are_changed():
+    with malom.open() as database:
+        start = "f6,g7,b2/b4,f2,d2 w 93"
+        [game] = database.review("f6-g1", position=start)
+        assert game.turns[0].mistake == "blunder" and "after 100 plies" in game.summary
+        [game] = database.review("f6-g1", position=start, move_limit=None)
+        assert game.turns[0].mistake == "slower" and "no move limit" in game.summary
+        with pytest.raises(malom.InputError, match="repetitions"):
+            database.review("f6-g1", position=start, repetitions=1)

@@ -4,6 +4,8 @@ use malom_db::{
     Answer, Database, Detail, Error, Evaluation, Game, Limits, Outcome, Position, Ranking, Wdl,
 };
 
+use crate::remedy::{add_distances, remedy};
+
 /// What to find out, beyond the position's value. By default, nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,6 +61,8 @@ pub struct Analysis {
     pub value: Answer<Evaluation>,
     /// Its turns, if they were asked for.
     pub ranking: Option<Ranking>,
+    /// How to get what it lacks, if there is a way.
+    pub hint: Option<String>,
 }
 
 impl Analysis {
@@ -79,7 +83,7 @@ impl Analysis {
             true => database.evaluate_with_distance(&position)?,
             false => database.evaluate(&position)?,
         };
-        Ok(Analysis { position, question, value, ranking: None })
+        Ok(Analysis::new(database, position, question, value, None))
     }
 
     /// The same for a game's position, under the game's limits and history.
@@ -96,7 +100,7 @@ impl Analysis {
         (detail.distances, detail.traps) = (question.has_distance(), question.traps);
         let ranking = database.rank(game, detail)?;
         let (position, value) = (game.position(), ranking.value());
-        Ok(Analysis { position, question, value, ranking: question.turns.then_some(ranking) })
+        Ok(Analysis::new(database, position, question, value, question.turns.then_some(ranking)))
     }
 
     /// The same, where the value is at hand already, as in a sample.
@@ -113,7 +117,22 @@ impl Analysis {
         if question.turns || question.has_distance() && value.to_removal().is_none() {
             return Analysis::of(database, position, question);
         }
-        Ok(Analysis { position, question, value: Answer::Known(value), ranking: None })
+        Ok(Analysis::new(database, position, question, Answer::Known(value), None))
+    }
+
+    fn new(
+        database: &Database,
+        position: Position,
+        question: Question,
+        value: Answer<Evaluation>,
+        ranking: Option<Ranking>,
+    ) -> Analysis {
+        let analysis = Analysis { position, question, value, ranking, hint: None };
+        let hint = match value.missing() {
+            Some(sector) => remedy(database, sector),
+            None => analysis.lacks_distance().then(|| add_distances(database, position.variant())),
+        };
+        Analysis { hint, ..analysis }
     }
 
     /// Whether a distance was asked for and the file that has it is missing.

@@ -12,7 +12,6 @@ use crate::{
     puzzle::Puzzle,
     review::{Review, ReviewedBranch, ReviewedTurn},
     summary::Summary,
-    words::hint,
 };
 
 /// `()` is written as `null`.
@@ -108,7 +107,7 @@ impl<'a> Reply<'a> {
         Reply {
             position,
             worth: worth(analysis.value),
-            hint: hint(analysis),
+            hint: analysis.hint.clone(),
             key: analysis.question.key.then(|| key_text(&analysis.position)),
             moves,
         }

@@ -37,6 +37,7 @@ pub mod picture;
 mod possible;
 pub mod puzzle;
 pub mod record;
+pub mod remedy;
 pub mod review;
 pub mod sample;
 pub mod search;

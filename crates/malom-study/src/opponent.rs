@@ -5,7 +5,7 @@ use std::str::FromStr;
 use fastrand::Rng;
 use malom_db::{Database, Detail, Game, Position, Ranking, Turn};
 
-use crate::{Error, judge::by_name, sample::take_any, text::excerpt, words::needed};
+use crate::{Error, judge::by_name, remedy::needed, sample::take_any, text::excerpt};
 
 /// How often an opponent plays by sight, without asking the database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +67,7 @@ pub fn reply(
         if let Some(missing) = ranking.missing() {
             return Err(Error::input(format!(
                 "the reply is not covered: it needs {}",
-                needed(missing)
+                needed(database, missing)
             )));
         }
         ranking.strongest().collect()

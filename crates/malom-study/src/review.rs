@@ -1,6 +1,8 @@
 //! Judges each turn of a recorded game, and of its variations.
 
-use malom_db::{Answer, Color, Database, Detail, Ending, Evaluation, Game, Limits, Outcome, Position, Turn, Variant};
+use malom_db::{
+    Answer, Color, Database, Ending, Evaluation, Game, Limits, Outcome, Position, Turn, Variant,
+};
 
 use crate::{
     Error,
@@ -161,7 +163,7 @@ impl<'a> Review<'a> {
         let numbering = Numbering::of(&record.main, start.side_to_move())?;
         let Settings { limits, cancellation, .. } = *settings;
         let mut walk = Walk { database, numbering, game: Game::new(start, limits), cancellation };
-        let start_value = value_under_limits(database, &walk.game)?;
+        let start_value = database.evaluate_game(&walk.game)?;
         let main = walk.branch(&record.main, "")?;
         Ok(Review { record, start, start_value, limits, main, rules, numbering })
     }
@@ -211,15 +213,6 @@ impl<'a> ReviewedBranch<'a> {
     }
 }
 
-fn value_under_limits(database: &Database, game: &Game) -> Result<Answer<Evaluation>, Error> {
-    let value = database.evaluate(&game.position())?;
-    // No limit changes a draw, and most games start from one.
-    if value.known().is_some_and(|value| value.outcome() != Outcome::Draw) {
-        return Ok(database.rank(game, Detail::BEST)?.value());
-    }
-    Ok(value)
-}
-
 struct Walk<'a> {
     database: &'a Database,
     numbering: Numbering,
@@ -266,7 +259,13 @@ impl Walk<'_> {
         Ok(ReviewedTurn { ply, number, position, written, dropped, judgement, variations })
     }
 
-    fn stop(&self, written: &Written, refusal: &malom_db::Error, is_last: bool, place: &str) -> Stop {
+    fn stop(
+        &self,
+        written: &Written,
+        refusal: &malom_db::Error,
+        is_last: bool,
+        place: &str,
+    ) -> Stop {
         let (position, depth) = (self.game.position(), self.game.turns().len());
         if is_last && !owed_removals(&position, written.turn).is_empty() {
             return Stop::Unfinished;

@@ -1,12 +1,8 @@
 //! Values and positions in a player's words. The wording may change.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use malom_db::{Answer, Color, Evaluation, Outcome, Position, Turn, Value};
 
-use malom_db::{
-    Answer, Color, Evaluation, Missing, Outcome, Position, Sector, Turn, Value, Variant,
-};
-
-use crate::analysis::{Analysis, Question};
+use crate::analysis::Question;
 
 /// Such as `1 ply` or `7 plies`.
 pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
@@ -25,6 +21,14 @@ pub fn some_of(turns: &[Turn], most: usize) -> String {
     }
 }
 
+/// Of a position, or of a turn in it. With three stones a side a table knows them too, since the next
+/// removal ends the game.
+pub(crate) fn plies_to_the_end(position: &Position, value: Evaluation) -> Option<u32> {
+    let setup = position.setup();
+    let is_last_stage = setup.stones.map(u32::count_ones) == [3, 3] && setup.in_hand == [0, 0];
+    value.value().and_then(Value::plies).or(value.to_removal().filter(|_| is_last_stage))
+}
+
 /// The value of a position, or of a turn in it, with the players named.
 pub fn in_words(position: &Position, answer: Answer<Evaluation>) -> String {
     let Answer::Known(value) = answer else { return answer.to_string() };
@@ -37,7 +41,7 @@ pub fn in_words(position: &Position, answer: Answer<Evaluation>) -> String {
         }
         (Outcome::Draw, Some(exact)) => format!("draw, grade {} for {mover}", exact.grade()),
         (Outcome::Draw, None) => "draw".to_owned(),
-        (_, exact) => match exact.and_then(Value::plies) {
+        _ => match plies_to_the_end(position, value) {
             None => match value.to_removal() {
                 Some(plies @ 2..) => {
                     format!("{winner} wins, and the next removal is {plies} plies away")
@@ -59,19 +63,6 @@ pub fn has_grade(value: Answer<Evaluation>) -> bool {
     value.known().is_some_and(|it| it.outcome() == Outcome::Draw && it.value().is_some())
 }
 
-/// The command that solves a game, in backquotes.
-pub fn solve_command(variant: Variant) -> String {
-    match variant {
-        Variant::Standard => "`malom solve`".to_owned(),
-        other => format!("`malom solve --variant {other}`"),
-    }
-}
-
-/// How to get missing distances.
-pub fn add_distances(variant: Variant) -> String {
-    format!("{} would add the distances", solve_command(variant))
-}
-
 /// What the move limit does to a win, if it was asked about.
 pub fn about_the_limit(value: Answer<Evaluation>, question: Question) -> Option<&'static str> {
     let value = value.known()?;
@@ -80,40 +71,6 @@ pub fn about_the_limit(value: Answer<Evaluation>, question: Question) -> Option<
         (true, None) => "The next removal comes within the move limit. Later ones are not checked.",
         (false, _) => "The defender can hold out until the move limit draws the game.",
     })
-}
-
-/// A missing file, and how to get it.
-pub fn needed(missing: Missing) -> String {
-    match missing {
-        Missing::Outcomes(sector) => {
-            format!("{}{}", missing.file_name(), remedy_in_brackets(sector))
-        }
-        Missing::Distances(sector) => {
-            format!("{} ({})", missing.file_name(), add_distances(sector.variant()))
-        }
-    }
-}
-
-/// How to get a missing sector, if the solver can make it.
-pub fn remedy(sector: Sector) -> Option<String> {
-    static SOLVABLE: LazyLock<BTreeSet<Sector>> =
-        LazyLock::new(|| Variant::ALL.iter().copied().flat_map(Sector::all).collect());
-    SOLVABLE
-        .contains(&sector)
-        .then(|| format!("{} would cover it", solve_command(sector.variant())))
-}
-
-/// The same to follow other words, or else nothing.
-pub fn remedy_in_brackets(sector: Sector) -> String {
-    remedy(sector).map_or(String::new(), |remedy| format!(" ({remedy})"))
-}
-
-/// How to get what an answer lacks, if there is a way.
-pub(crate) fn hint(analysis: &Analysis) -> Option<String> {
-    match analysis.value.missing() {
-        Some(sector) => remedy(sector),
-        None => analysis.lacks_distance().then(|| add_distances(analysis.position.variant())),
-    }
 }
 
 /// Who is to do what.

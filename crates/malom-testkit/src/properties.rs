@@ -23,7 +23,7 @@ fn both_readers(
     let values = secval(sector.variant(), &[(sector, LEVEL)]).into_bytes();
     let theirs = port::open(sector, &values, file.clone()).ok();
     let files = [(format!("{}.secval", sector.variant()), values), (sector.file_name(), file)];
-    (Options::new().portable(portable).open_bytes(files).unwrap(), theirs)
+    (Options::new().portable(portable).trust_sector_files(true).open_bytes(files).unwrap(), theirs)
 }
 
 /// All that our reader says of a position, which is nothing after an error.

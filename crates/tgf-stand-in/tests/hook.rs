@@ -1,28 +1,33 @@
-//! The lines of docs/tgf.md, at work.
+//! The lines of docs/tgf.md for the inside of a search, at work.
 
-#![cfg(feature = "malom-db")]
+use malom_db::{Database, Position, Variant, tgf_rules};
+use malom_testkit::position;
+use tgf_stand_in::{
+    GameStateSnapshot, MillGame, MillRules, MillVariantOptions, MillWorkbench, Setting,
+};
 
-use malom_db::{Database, tgf_rules};
-use tgf_stand_in::{Action, MillGame, MillState, MillVariantOptions, MillWorkbench, Setting};
+/// It is won in 7 plies.
+fn won(ply_since_capture: u16) -> GameStateSnapshot {
+    GameStateSnapshot::of(&position(&format!("f6,g7,b2/b4,f2,d2 w {ply_since_capture}")))
+}
 
-/// f6,g7,b2/b4,f2,d2 w, which is won in 7 plies.
-fn won(ply_since_capture: u16) -> MillState {
-    let by_color_bb = [1 << 9 | 1 << 17 | 1 << 13, 1 << 14 | 1 << 11 | 1 << 12];
-    MillState { by_color_bb, pieces_on_board: [3, 3], ply_since_capture, ..MillState::default() }
+fn empty_board() -> GameStateSnapshot {
+    GameStateSnapshot::of(&Position::start(Variant::Standard))
 }
 
 /// A search begins there, after the caller has made three moves on the workbench.
-fn searching(game: &MillGame, root: MillState) -> MillWorkbench {
-    let mut workbench = game.build_workbench(root);
+fn searching(game: &MillGame, root: GameStateSnapshot) -> MillWorkbench {
+    let mut workbench = game.build_workbench(&empty_board());
     workbench.undo_stack.resize(3, ());
+    workbench.state = MillRules::decode_snapshot(root);
     workbench.begin_search(&[]);
     workbench
 }
 
 /// The scores for White and for Black of that win, so far below a root that is not covered.
 fn scores(game: &MillGame, depth: usize, ply_since_capture: u16) -> [Option<i32>; 2] {
-    let mut workbench = searching(game, MillState::default());
-    workbench.state = won(ply_since_capture);
+    let mut workbench = searching(game, empty_board());
+    workbench.state = MillRules::decode_snapshot(won(ply_since_capture));
     workbench.undo_stack.resize(3 + depth, ());
     [0, 1].map(|perspective| MillGame::terminal_score(&workbench, perspective))
 }
@@ -31,9 +36,10 @@ fn scores(game: &MillGame, depth: usize, ply_since_capture: u16) -> [Option<i32>
 fn a_covered_root_keeps_only_the_best_actions() {
     let mut game = MillGame::new(MillVariantOptions::standard());
     game.set_database(&Database::embedded());
-    let all = [23, 19].map(|to_node| Action { kind_tag: 1, from_node: 9, to_node });
+    let all = MillRules::legal_actions(&won(0));
+    let best = Vec::from_iter(all.iter().copied().filter(|action| action.token() == "f6-a7"));
     let mut workbench = searching(&game, won(0));
-    for kept in [&all[..1], &all] {
+    for kept in [&best[..], &all] {
         let mut actions = all.to_vec();
         MillGame::generate_legal_ctx(&workbench, &mut actions);
         assert_eq!((&actions[..], MillGame::terminal_score(&workbench, 0)), (kept, None));
@@ -41,16 +47,22 @@ fn a_covered_root_keeps_only_the_best_actions() {
     }
 }
 
+/// The formatter may break a line elsewhere, so spaces do not count.
 #[test]
 fn the_documented_lines_are_the_ones_compiled_here() {
-    let source: Vec<&str> = include_str!("../src/lib.rs").lines().map(str::trim).collect();
-    let blocks = include_str!("../../../docs/tgf.md").split("```rust\n").skip(1);
-    let lines = blocks.flat_map(|block| block.lines().take_while(|line| *line != "```"));
-    let code: Vec<&str> =
-        lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//")).collect();
-    assert!(code.len() >= 15);
-    for line in code {
-        assert!(source.contains(&line), "{line}");
+    let squeezed = |text: &str| String::from_iter(text.split_whitespace());
+    let source = squeezed(concat!(
+        include_str!("../src/game.rs"),
+        include_str!("../src/game/game_impls.rs"),
+        include_str!("../src/perfect.rs")
+    ));
+    let page = include_str!("../../../docs/tgf.md").split("```rust\n").skip(1);
+    let readme = include_str!("../../../README.md").split("```rust,ignore\n").skip(1);
+    let blocks = Vec::from_iter(page.chain(readme).flat_map(|block| block.split("```").next()));
+    assert!(blocks.len() >= 5);
+    for paragraph in blocks.iter().flat_map(|block| block.split("\n\n")) {
+        let code = paragraph.lines().filter(|line| !line.starts_with("//"));
+        assert!(source.contains(&squeezed(&String::from_iter(code))), "{paragraph}");
     }
 }
 

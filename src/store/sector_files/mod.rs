@@ -6,8 +6,10 @@ mod mapping;
 mod on_disk;
 mod order;
 mod probe;
+mod receipt;
 mod secval;
 mod stamp;
+mod sums;
 mod verify;
 
 use std::{
@@ -24,7 +26,7 @@ use once_cell::sync::OnceCell;
 
 pub(crate) use self::mapping::MayMap;
 pub use self::verify::Verified;
-use self::{on_disk::OnDisk, secval::Secval};
+use self::{on_disk::OnDisk, secval::Secval, stamp::Stamp};
 use super::{Catalog, Options, catalog::Origin, files::FilePool};
 use crate::{
     error::{Error, ErrorKind},
@@ -58,7 +60,7 @@ impl SlotNumber {
 pub(crate) struct Slot {
     in_memory: OnceCell<Reader>,
     on_disk: OnceCell<Box<OnDisk>>,
-    /// The first damage that a search met here. Searches then leave the sector alone.
+    /// A wrong sum, or the first damage that a search met here. Searches then leave the sector alone.
     damage: OnceCell<Error>,
     sector: Sector,
     origin: Origin,
@@ -158,7 +160,9 @@ impl SectorFiles {
         for slot in sectors.filter_map(|sector| self.slot(sector.0)) {
             catalogs[slot.folder].sectors.insert(slot.sector, slot.origin.clone());
         }
-        let subset = SectorFiles::new(catalogs, &self.options, self.files.clone());
+        // Checking the entries names the bad one, which a sum cannot.
+        let options = self.options.clone().trust_sector_files(true);
+        let subset = SectorFiles::new(catalogs, &options, self.files.clone());
         SectorFiles { mapping: self.mapping.clone(), ..subset }
     }
 
@@ -229,11 +233,18 @@ impl SectorFiles {
         slot.in_memory.get_or_try_init(|| match (&slot.origin, &self.mapping) {
             (Origin::Ambiguous(error), _) => Err(error.clone()),
             (Origin::Embedded(bytes) | Origin::Supplied(_, bytes), _) => {
-                self.reader(slot, bytes.clone())
+                // A fault in its structure says more than a wrong sum does, so that comes first.
+                let reader = self.reader(slot, bytes.clone())?;
+                self.check_bytes(slot, (**bytes).as_ref()).map(|()| reader)
             }
             (Origin::File(path), Some(mapping)) => {
-                let map = |file: &_| mapping.map(file).map_err(|error| Error::io(path, &error));
-                self.reader(slot, Arc::new(self.files.visit(path, map)?))
+                // Read now, because it needs a descriptor too.
+                self.sector_value(slot.sector)?;
+                self.files.visit(path, |file| {
+                    let map = mapping.map(file).map_err(|error| Error::io(path, &error))?;
+                    let reader = self.reader(slot, Arc::new(map))?;
+                    self.check_file(slot, path, file, Stamp::of(path, file)?).map(|()| reader)
+                })
             }
             (Origin::File(path), None) => self.load(slot, self.on_disk(slot, path)?),
         })
@@ -241,13 +252,23 @@ impl SectorFiles {
 
     /// The sector's row of the `.secval`.
     pub(crate) fn sector_value(&self, sector: Sector) -> Result<i16, Error> {
-        let variant = sector.variant() as usize;
-        let folder = match self.slot(sector.0) {
-            Some(Slot { origin: Origin::Embedded(_), .. }) => return Ok(0),
-            Some(slot) => slot.folder,
-            None => self.secvals.iter().position(|it| it[variant].origin.is_some()).unwrap_or(0),
-        };
-        self.secvals[folder][variant].value_of(sector, &self.files)
+        match self.slot(sector.0) {
+            Some(Slot { origin: Origin::Embedded(_), .. }) => Ok(0),
+            _ => self.value_in(self.folder_of(sector), sector),
+        }
+    }
+
+    /// The place of the folder whose `.secval` holds for a sector.
+    fn folder_of(&self, sector: Sector) -> usize {
+        let has_secval = |secvals: &[Secval]| secvals[sector.variant() as usize].origin.is_some();
+        match self.slot(sector.0) {
+            Some(slot) if !matches!(slot.origin, Origin::Embedded(_)) => slot.folder,
+            _ => self.secvals.iter().position(|secvals| has_secval(secvals)).unwrap_or(0),
+        }
+    }
+
+    fn value_in(&self, folder: usize, sector: Sector) -> Result<i16, Error> {
+        self.secvals[folder][sector.variant() as usize].value_of(sector, &self.files)
     }
 
     fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {
@@ -283,8 +304,12 @@ impl SectorFiles {
     fn on_disk<'a>(&self, slot: &'a Slot, path: &Path) -> Result<&'a OnDisk, Error> {
         let open = || {
             let value = self.sector_value(slot.sector)?;
-            OnDisk::open(&self.files, path, slot.sector, self.index(slot.sector), value)
-                .map(Box::new)
+            self.files.visit(path, |file| {
+                let on_disk =
+                    OnDisk::open(path, file, slot.sector, self.index(slot.sector), value)?;
+                self.check_file(slot, path, file, on_disk.stamp)?;
+                Ok(Box::new(on_disk))
+            })
         };
         Ok(slot.on_disk.get_or_try_init(open)?)
     }

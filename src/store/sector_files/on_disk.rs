@@ -1,6 +1,7 @@
 //! A sector that stays in its file, and is read a few bytes at a time.
 
 use std::{
+    fs::File,
     path::{Path, PathBuf},
     sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
@@ -16,7 +17,7 @@ use crate::{
 pub(super) struct OnDisk {
     sector: Sector,
     path: PathBuf,
-    stamp: Stamp,
+    pub(super) stamp: Stamp,
     reader: Reader,
     /// Their number, or 0 where an entry may rightly be all zeros.
     guarded_entries: u32,
@@ -27,34 +28,32 @@ pub(super) struct OnDisk {
 impl OnDisk {
     /// Checks the file's structure, without reading its entries.
     pub(super) fn open(
-        files: &FilePool,
         path: &Path,
+        file: &File,
         sector: Sector,
         index: Index,
         value: i16,
     ) -> Result<OnDisk, Error> {
         let is_full_board = sector.on_board().iter().sum::<u8>() == 24;
         let guarded_entries = if is_full_board { 0 } else { index.entries() };
-        files.visit(path, |file| {
-            let stamp = Stamp::of(path, file)?;
-            let reader = stamp.read(path, file, |read| {
-                let opened = Reader::over_reads(sector.variant(), index, value, stamp.length, read);
-                opened.map_err(|fault| {
-                    let mut head = vec![0; stamp.length.min(foreign::HEAD as u64) as usize];
-                    read(0, &mut head);
-                    fault.refuse(&path.display().to_string(), &head)
-                })
-            })??;
-            let last_place = AtomicUsize::new(0);
-            Ok(OnDisk {
-                sector,
-                path: path.to_owned(),
-                stamp,
-                reader,
-                guarded_entries,
-                last_place,
-                reads: 0.into(),
+        let stamp = Stamp::of(path, file)?;
+        let reader = stamp.read(path, file, |read| {
+            let opened = Reader::over_reads(sector.variant(), index, value, stamp.length, read);
+            opened.map_err(|fault| {
+                let mut head = vec![0; stamp.length.min(foreign::HEAD as u64) as usize];
+                read(0, &mut head);
+                fault.refuse(&path.display().to_string(), &head)
             })
+        })??;
+        let last_place = AtomicUsize::new(0);
+        Ok(OnDisk {
+            sector,
+            path: path.to_owned(),
+            stamp,
+            reader,
+            guarded_entries,
+            last_place,
+            reads: 0.into(),
         })
     }
 

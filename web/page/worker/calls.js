@@ -1,5 +1,5 @@
-// Answers a call in rounds. Each round tries it on the bytes at hand. If one is lacking, a rehearsal
-// guesses at what else it will need, and all that is fetched together.
+// Answers a call in rounds. Each round runs it on the bytes at hand. The run goes on past those that
+// are lacking, so it lists many, and they are fetched together. Only a run that lacked none counts.
 
 import { unwrap } from "./engine.js";
 import { Failure } from "./failure.js";
@@ -12,12 +12,10 @@ import { distrust, download, heldPiece, pieceAround, recall, trim } from "./piec
 const MOST_TEXT_BYTES = 1 << 20;
 /** For one round. A search for a puzzle would go on wanting more, and needs few. */
 const MOST_PIECES = { puzzle: 48, other: 600 };
-/** While an index is lacking, every guess lacks that one piece, so the misses are bounded too. */
+/** While an index is lacking, every lookup lacks that one piece, so the misses are bounded too. */
 const MOST_MISSES_A_PIECE = 50;
 /** The distances and traps of a view can take megabytes. Then the visitor must ask for them. */
 const MOST_PIECES_IN_FULL = 150;
-/** Guessing further saves rounds and wastes bytes, so only a call that drags on does it. */
-const GUESSES_BY_ROUND = [1, 2, 4, 16, 64, 256];
 
 let underWay = 0;
 
@@ -52,27 +50,25 @@ async function inRounds(engine, asked) {
   const [name, query, text] = asked;
   const most = name === "puzzle" ? MOST_PIECES.puzzle : MOST_PIECES.other;
   const mayBeBrief = name === "view" && !new URLSearchParams(query).has("brief");
-  /** @type {Map<string, unknown>} A piece that was only a guess may fail and do no harm. */
+  /** @type {Map<string, unknown>} A piece that turns out not to be needed may fail harmlessly. */
   const failures = new Map();
-  for (let round = 0, fetched = 0; ;) {
+  for (let fetched = 0; ;) {
     /** @type {Map<string, Piece>} */
     const wanted = new Map();
-    const result = engine.run("answer", asked, reader(wanted, 1));
+    const result = engine.run("answer", asked, reader(wanted, most));
+    // Up to its first gap, the run is the one that will answer. After that it may go astray.
     const [needed] = wanted.keys();
     if (!needed) return unwrap(result);
     if (failures.has(needed)) throw failures.get(needed);
 
-    const guesses = GUESSES_BY_ROUND[Math.min(round, GUESSES_BY_ROUND.length - 1)];
-    engine.run("rehearse", asked, reader(wanted, most), guesses);
     const pieces = [...wanted.values()].filter((piece) => !failures.has(placeOf(piece)));
-    // What storage has makes the guesses better, so the host is asked only when it has no more.
+    // What storage has may spare other pieces, so the host is asked only when it has no more.
     if (await recall(pieces)) continue;
     fetched += pieces.length;
     if (mayBeBrief && fetched > MOST_PIECES_IN_FULL) {
       return inRounds(engine, [name, `${query}&brief=true`, text]);
     }
     await download(pieces, (piece, error) => failures.set(placeOf(piece), error));
-    round++;
   }
 }
 

@@ -38,12 +38,12 @@ export class Engine {
   /**
    * @param {WebAssembly.Module} code
    * @param {Uint8Array} listing
-   * @param {Uint8Array} ending The sector file of 3v3.
+   * @param {Uint8Array[]} ending The outcomes and the distances of 3v3.
    */
   static async open(code, listing, ending) {
     const engine = new Engine();
     engine.#exports = (await WebAssembly.instantiate(code, { worker: engine.#imports() })).exports;
-    engine.tables = unwrap(engine.run("open", [listing, ending]));
+    engine.tables = unwrap(engine.run("open", [listing, ...ending]));
     return engine;
   }
 
@@ -68,17 +68,16 @@ export class Engine {
   }
 
   /**
-   * @param {"open" | "answer" | "rehearse" | "verify"} job
+   * @param {"open" | "answer" | "verify"} job
    * @param {Input[]} inputs
    * @param {Reader} [read]
-   * @param {number} [guesses] For a rehearsal.
    * @returns {Result}
    */
-  run(job, inputs, read, guesses) {
+  run(job, inputs, read) {
     if (this.isBroken) throw new Failure("fault", "The explorer has stopped. Try again.");
     this.#inputs = inputs.map((it) => (typeof it === "string" ? new TextEncoder().encode(it) : it));
     [this.#read, this.#result, this.isBroken] = [read, {}, true];
-    this.#exports[`site_${job}`](guesses);
+    this.#exports[`site_${job}`]();
     [this.#read, this.#inputs, this.isBroken] = [undefined, [], false];
     return this.#result;
   }

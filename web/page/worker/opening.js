@@ -7,8 +7,9 @@ import { storeListing, storedListing } from "./storage.js";
 
 /** On a bad line, the last visit's list is better than a long wait. */
 const LISTING_PATIENCE_MS = 3000;
+const ENDING = ["std_3_3_0_0.wdl", "std_3_3_0_0.dtr"];
 
-/** @type {Promise<[WebAssembly.Module, Uint8Array]> | undefined} */
+/** @type {Promise<[WebAssembly.Module, Uint8Array[]]> | undefined} */
 let program;
 /** @type {Promise<Engine> | undefined} */
 let current;
@@ -37,7 +38,7 @@ async function ownFile(name) {
 function loadProgram() {
   return (program ??= Promise.all([
     ownFile("malom.wasm").then((bytes) => WebAssembly.compile(bytes)),
-    ownFile("std_3_3_0_0.sec2").then((bytes) => new Uint8Array(bytes)),
+    Promise.all(ENDING.map(async (name) => new Uint8Array(await ownFile(name)))),
   ])).catch((error) => {
     program = undefined;
     throw error;

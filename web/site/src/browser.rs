@@ -47,19 +47,13 @@ pub fn read(number: usize, offset: u64, into: &mut [u8]) -> io::Result<()> {
 
 #[unsafe(no_mangle)]
 extern "C" fn site_open() {
-    let [listing, ending] = inputs();
-    output(engine::open(&listing, ending));
+    let [listing, outcomes, distances] = inputs();
+    output(engine::open(&listing, [outcomes, distances]));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn site_answer() {
-    output(engine::answer(engine::database().clone(), inputs()));
-}
-
-/// It has no output, so no guess can reach the page.
-#[unsafe(no_mangle)]
-extern "C" fn site_rehearse(guesses: u32) {
-    engine::database().rehearse(guesses, |database| drop(engine::answer(database, inputs())));
+    output(engine::answer(inputs()));
 }
 
 #[unsafe(no_mangle)]

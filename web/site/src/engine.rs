@@ -2,17 +2,15 @@
 
 use std::{io, sync::OnceLock};
 
-use malom_db::{Database, Options, Sector, Variant, tables::Source};
+use malom_db::{Database, Options, Variant, tables::Source};
 use malom_study::explorer::{Call, Explorer};
 use serde_json::json;
 
 use crate::{
-    browser,
+    browser, ending_names,
     listing::{self, Entry, Head, Listing},
 };
 
-/// A sector file is read with its row of this list. Three stones against three are level.
-const SECVAL: &[u8] = b"virt_loss_val: -299\nvirt_win_val: 299\n1\n3 3 0 0  0\n";
 /// A phone has little memory, and decoding a block again is quick.
 const CACHE_BYTES: u64 = 8 << 20;
 
@@ -42,28 +40,38 @@ impl From<malom_db::Error> for Failure {
     }
 }
 
-struct Remote {
-    /// Its place in the listing.
-    number: usize,
-    head: Head,
-    length: u64,
+enum Table {
+    /// One of the page's own files, which is always at hand.
+    Own(Vec<u8>),
+    Remote {
+        /// Its place in the listing.
+        number: usize,
+        head: Head,
+        length: u64,
+    },
 }
 
-impl Source for Remote {
+impl Source for Table {
     fn length(&self) -> io::Result<u64> {
-        Ok(self.length)
+        match self {
+            Table::Own(bytes) => bytes.length(),
+            Table::Remote { length, .. } => Ok(*length),
+        }
     }
 
     fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
-        if offset + into.len() as u64 <= self.head.len() as u64 {
-            return self.head.read_at(offset, into);
+        match self {
+            Table::Own(bytes) => bytes.read_at(offset, into),
+            Table::Remote { head, .. } if offset + into.len() as u64 <= head.len() as u64 => {
+                head.read_at(offset, into)
+            }
+            Table::Remote { number, .. } => browser::read(*number, offset, into),
         }
-        browser::read(self.number, offset, into)
     }
 }
 
-/// `ending` is the sector file of 3v3. Returns what the worker must know of each table.
-pub fn open(listing: &[u8], ending: Vec<u8>) -> Result<String, Failure> {
+/// `ending` has the bytes of [`ending_names`]. Returns what the worker must know of each table.
+pub fn open(listing: &[u8], ending: [Vec<u8>; 2]) -> Result<String, Failure> {
     let Listing { part_bytes, heads } = Listing::parse(listing).map_err(|cause| Failure::File {
         name: listing::NAME.to_owned(),
         cause: cause.to_owned(),
@@ -75,25 +83,23 @@ pub fn open(listing: &[u8], ending: Vec<u8>) -> Result<String, Failure> {
             "name": name, "length": length, "indexEnd": index_end, "stamp": stamp,
             "partBytes": part_bytes,
         }));
-        sources.push((name, Remote { number, head, length }));
+        if !ending_names().contains(&name) {
+            sources.push((name, Table::Remote { number, head, length }));
+        }
     }
-    let files =
-        [(Sector::STANDARD_3V3.file_name(), ending), ("std.secval".to_owned(), SECVAL.to_vec())];
-    let options = Options::new().table_cache_limit(CACHE_BYTES);
-    let database = options.open_bytes_and_tables(files, sources)?;
+    sources.extend(ending_names().into_iter().zip(ending.map(Table::Own)));
+    let database = Options::new().table_cache_limit(CACHE_BYTES).open_tables(sources)?;
     DATABASE.set(database).expect("each listing has an instance of its own");
     Ok(serde_json::Value::from(tables).to_string())
 }
 
-pub fn database() -> &'static Database {
-    DATABASE.get().expect("the worker opens it first")
-}
-
-pub fn answer(database: Database, [name, query, text]: [Vec<u8>; 3]) -> Result<String, Failure> {
+/// What a read lacks is "not covered" here. The worker knows if any did, and then drops the answer.
+pub fn answer([name, query, text]: [Vec<u8>; 3]) -> Result<String, Failure> {
     let Some(call) = Call::named(&String::from_utf8_lossy(&name)) else {
         return Err(Failure::Refusal("there is no such call".to_owned()));
     };
-    let explorer = Explorer::new(database, Variant::default());
+    let database = DATABASE.get().expect("the worker opens it first");
+    let explorer = Explorer::new(database.clone(), Variant::default());
     Ok(explorer.answer(call, &String::from_utf8_lossy(&query), &*text)?)
 }
 

@@ -6,7 +6,12 @@ mod browser;
 mod engine;
 pub mod listing;
 
-use malom_db::{Answer, Error, Options};
+use malom_db::{Answer, Error, Options, Sector};
+
+/// The tables of three stones against three. They are files of the page, so they work offline.
+pub fn ending_names() -> [String; 2] {
+    [Sector::STANDARD_3V3.table_name(), Sector::STANDARD_3V3.distances_name()]
+}
 
 /// Checks every checksum of a whole `.wdl` or `.dtr` file.
 ///

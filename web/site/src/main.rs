@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    env,
     fmt::Display,
     fs,
     io::Write,
@@ -12,6 +13,8 @@ use std::{
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::Parser;
+use malom_db::Sector;
+use malom_gen::{Solver, SolverOptions};
 use malom_site::listing::{self, Listing};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -78,7 +81,7 @@ fn write_tables(solved: &Path, into: &Path, part_bytes: u32) -> Result<usize, St
     for path in files_in(solved)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let Some((stem, "wdl" | "dtr")) = name.rsplit_once('.') else { continue };
-        if stem.parse::<malom_db::Sector>().is_ok()
+        if stem.parse::<Sector>().is_ok()
             && let Some(rival) = tables.insert(name, path.clone())
         {
             return Err(at(&path)(format!("{rival:?} has the same name; keep one of them")));
@@ -103,6 +106,16 @@ fn write_tables(solved: &Path, into: &Path, part_bytes: u32) -> Result<usize, St
     write(&into.join(listing::NAME), &listing.to_bytes()).map(|()| total)
 }
 
+/// They are solved here, since the folder may lack them or their distances.
+fn ending_tables() -> Result<Vec<(String, Vec<u8>)>, String> {
+    let scratch = tempfile::tempdir().map_err(at(&env::temp_dir()))?;
+    Solver::new(scratch.path(), &[Sector::STANDARD_3V3], SolverOptions::default())
+        .and_then(|solver| solver.run(&false.into(), |_| {}))
+        .map_err(|error| error.to_string())?;
+    let with_bytes = |name: String| read(&scratch.path().join(&name)).map(|bytes| (name, bytes));
+    malom_site::ending_names().into_iter().map(with_bytes).collect()
+}
+
 /// By their paths in the site.
 fn page_files(wasm: &Path) -> Result<BTreeMap<String, Vec<u8>>, String> {
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
@@ -120,7 +133,7 @@ fn page_files(wasm: &Path) -> Result<BTreeMap<String, Vec<u8>>, String> {
     }
     files.insert("transport.js".into(), br#"export * from "./static/transport.js";"#.into());
     files.insert("malom.wasm".into(), read(wasm)?);
-    files.insert("std_3_3_0_0.sec2".into(), read(&web.join("../assets/std_3_3_0_0.sec2"))?);
+    files.extend(ending_tables()?);
     Ok(files)
 }
 

@@ -1,5 +1,6 @@
 use malom_capi::{pd_deinit, pd_sector_count};
 use malom_db::{Position, Sector, Variant};
+use malom_gen::Solver;
 use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, sector};
 
 use crate::calls::*;
@@ -91,4 +92,34 @@ fn handles_are_independent_and_end_with_their_folder() {
     assert!(third > second);
     pd_deinit();
     assert_refused(checked(pd_sector_count(third)), NO_DATABASE, "none is open");
+}
+
+#[test]
+fn a_changed_entry_that_looks_like_a_value_gives_no_answer() {
+    let (_turn, folder, mut bytes) = (exclusive(), folder_of_3v3(), ASSET_3V3.to_vec());
+    bytes[1001] ^= 0x20;
+    folder.write("std_3_3_0_0.sec2", bytes);
+    init(folder.path(), 9).unwrap();
+    let won = parts(&position("f6,g7,b2/b4,f2,d2 w"));
+    assert_refused(evaluate(won), BAD_FILE, "std_3_3_0_0.sec2: its SHA-256");
+    assert_refused(best_move(won), BAD_FILE, "std_3_3_0_0.sec2: its SHA-256");
+}
+
+#[test]
+fn tables_give_outcomes_and_moves_that_make_progress() {
+    let (_turn, folder) = (exclusive(), Folder::empty());
+    let solver = Solver::new(folder.path(), &[Sector::STANDARD_3V3], Default::default()).unwrap();
+    solver.run(&false.into(), |_| {}).unwrap();
+    assert_refused(init(folder.path(), 12), BAD_FILE, "mora_*.wdl");
+    init(folder.path(), 9).unwrap();
+    let won = parts(&position("f6,g7,b2/b4,f2,d2 w"));
+    assert_eq!((evaluate(won), best_move(won)), (Ok([1, -1]), Ok("f6-a7".to_owned())));
+    assert_eq!(best_move(parts(&position("a7,d7,g7/a4,b6,d6 wx"))).unwrap().len(), 3);
+    let walk = rest_of_walk(open(Sector::STANDARD_3V3).unwrap());
+    assert_eq!((walk.len(), walk.iter().filter(|row| row[2] == 0).count()), (169_626, 269));
+    assert_refused(evaluate(parts(&Position::start(Variant::Standard))), NOT_COVERED, ".wdl");
+
+    std::fs::remove_file(folder.path().join("std_3_3_0_0.dtr")).unwrap();
+    init(folder.path(), 9).unwrap();
+    assert_refused(best_move(won), NOT_COVERED, "std_3_3_0_0.dtr");
 }

@@ -6,17 +6,18 @@ mod report;
 use std::io;
 
 use malom_engine::MatchError;
-use malom_study::words::remedy_in_brackets;
+use malom_study::remedy::remedy_in_brackets;
 
 pub use self::options::MatchArgs;
 use crate::status::{Failure, Status, complain};
 
 pub fn run(arguments: &MatchArgs, status: &mut Status) -> Result<(), Failure> {
     let settings = arguments.settings()?;
-    let standings = match settings.play(&arguments.source.open()?) {
+    let database = arguments.source.open()?;
+    let standings = match settings.play(&database) {
         Err(ref lack @ MatchError::NotCovered(ref sectors)) => {
-            let remedy = sectors.last().copied().map_or(String::new(), remedy_in_brackets);
-            complain(format_args!("{lack}{remedy}"));
+            let remedy = sectors.last().map(|&sector| remedy_in_brackets(&database, sector));
+            complain(format_args!("{lack}{}", remedy.unwrap_or_default()));
             *status = Status::NotCovered;
             return Ok(());
         }

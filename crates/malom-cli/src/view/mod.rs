@@ -10,10 +10,11 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressStyle;
-use malom_db::{Answer, Evaluation, Outcome, Position};
+use malom_db::{Answer, Database, Evaluation, Outcome, Position};
 use malom_study::{
     analysis::Question,
-    words::{ABOUT_GRADES, about_the_limit, in_words, remedy_in_brackets},
+    remedy::remedy_in_brackets,
+    words::{ABOUT_GRADES, about_the_limit, in_words},
 };
 use serde::Serialize;
 
@@ -42,22 +43,25 @@ pub fn style_of(outcome: Outcome) -> Style {
 /// The line that gives a position and its value.
 pub fn write_value(
     out: &mut impl Write,
+    database: &Database,
     position: &Position,
     answer: Answer<Evaluation>,
 ) -> io::Result<()> {
     let style = answer.known().map(Evaluation::outcome).map_or(Style::new(), style_of).bold();
-    let remedy = answer.missing().map_or(String::new(), remedy_in_brackets);
+    let remedy =
+        answer.missing().map_or(String::new(), |sector| remedy_in_brackets(database, sector));
     writeln!(out, "{position}: {style}{}{style:#}{remedy}", in_words(position, answer))
 }
 
 /// The value without the move limit, and then what the limit does to it.
 pub fn write_value_and_limit(
     out: &mut impl Write,
+    database: &Database,
     position: &Position,
     value: Answer<Evaluation>,
     question: Question,
 ) -> io::Result<()> {
-    write_value(out, position, value.map(|value| question.shown(value)))?;
+    write_value(out, database, position, value.map(|value| question.shown(value)))?;
     about_the_limit(value, question).map_or(Ok(()), |words| writeln!(out, "{words}"))
 }
 

@@ -15,7 +15,7 @@ pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     turns.sort_by_key(|ranked| ranked.value.missing());
     let label = |ranked: &RankedTurn| {
         if let Some(sector) = ranked.value.missing() {
-            return format!("needs {}", sector.file_name());
+            return format!("needs sector {sector}");
         }
         let trap = ranked.replies.map_or(String::new(), |replies| {
             format!(", {} of {} replies lose", replies.losing, replies.all)

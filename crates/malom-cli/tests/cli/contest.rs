@@ -22,12 +22,12 @@ fn json_follows_the_contract_to_the_letter() {
 #[test]
 fn people_get_a_table() {
     let done = play("ab+db random --from 3V3 --games 3");
-    assert!(done.stdout.starts_with("3 games from std_3_3_0_0, seed 0\nplayer"), "{}", done.stdout);
-    assert_eq!(done.stdout.lines().count(), 5);
+    assert!(done.stdout.starts_with("3 games from std_3_3_0_0, seed 0\nA game is drawn when"));
+    assert_eq!(done.says("or after 100 plies").stdout.lines().count(), 6);
     assert!(done.stdout.contains("\nab+db scores 1.000, with 95% confidence from 0.0"));
 
     let done = play("random mcts --from 5v5 --games 1 --time 1 --move-limit 4");
-    let table: Vec<_> = done.stdout.lines().skip(6).collect();
+    let table: Vec<_> = done.stdout.lines().skip(7).collect();
     assert!(table.len() == 2 && table[0].contains("evictions") && table[1].starts_with("mcts "));
 }
 
@@ -75,7 +75,7 @@ fn the_help_gives_the_real_defaults() {
         ("threads", usual.threads.to_string()),
         ("rollout", usual.rollout_plies.to_string()),
         ("tree-size", usual.tree_kib.to_string()),
-        ("cache", usual.cache.to_string()),
+        ("cache", if usual.cache { "all" } else { "off" }.to_owned()),
         ("cache-size", usual.cache_kib.to_string()),
     ] {
         let (_, entry) = help.split_once(&format!("--{flag} <")).unwrap();
@@ -87,13 +87,13 @@ fn the_help_gives_the_real_defaults() {
 #[test]
 fn what_cannot_be_played_is_explained() {
     for (arguments, status, cause) in [
-        ("perfect ab --from 3v4", 1, "needs std_3_4_0_0.sec2, std_4_3_0_0.sec2"),
+        ("perfect ab --from 3v4", 1, "needs std_3_4_0_0, std_4_3_0_0"),
         ("ab best", 2, "perfect, random, ab, ab+db, mcts, mcts+db"),
         ("ab ab --from 2v3", 2, "a side has 2 stones"),
         ("ab ab --from three", 2, "std_3_4_0_0"),
         ("ab ab --from std_3_3_0_0 --variant mora", 2, "not a sector of mora"),
         ("ab ab --depth 0", 2, "--depth"),
-        ("ab ab --move-limit 0", 2, "--move-limit"),
+        ("ab ab --repetitions 1", 2, "--repetitions"),
         ("ab ab --depth 4,33", 2, "33 is not from 1 to 32"),
         ("ab ab --games 0", 2, "games: a match needs at least one"),
         ("mcts ab --simulations 0", 2, "simulations: 0 is not from 1 to 100000000"),
@@ -106,7 +106,7 @@ fn what_cannot_be_played_is_explained() {
         ("mcts ab --cache-size 1", 2, "cache size: 1 is not from 16"),
         ("mcts ab --tree-size 99999999999", 2, "tree size: "),
         ("ab ab --rollout 1001", 2, "rollout: "),
-        ("mcts ab --cache moves", 2, "turns+priors+probes+transitions"),
+        ("mcts ab --cache moves", 2, "--cache"),
     ] {
         let done = play(arguments);
         assert!(

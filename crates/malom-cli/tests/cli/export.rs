@@ -84,6 +84,6 @@ position,variant,outcome,plies,grade,white,black
 
 #[test]
 fn a_sector_that_is_missing_or_misnamed_gives_no_rows() {
-    assert_eq!(run(&["export", "4v4"], "").fails_with(1, "needs std_4_4_0_0.sec2").stdout, "");
+    assert_eq!(run(&["export", "4v4"], "").fails_with(1, "needs sector std_4_4_0_0").stdout, "");
     assert_eq!(run(&["export", "2v3"], "").fails_with(2, "sector: ").stdout, "");
 }

@@ -26,7 +26,12 @@ fn it_names_what_is_missing() {
     folder.add(&SectorFile::new(sector("std_4_3_0_0")));
     let path = folder.path().to_str().unwrap();
     let done = run(&["info", "--db", path, "--no-counts"], "");
-    assert_eq!(done.says("std_4_3_0_0     some\n").says("1 more:\n  std_3_4_0_0.sec2\n").status, 0);
+    assert_eq!(
+        done.says("std_4_3_0_0     some\n")
+            .says("1 more:\n  std_3_4_0_0\n`malom solve --out '")
+            .status,
+        0
+    );
     let asked = run(&["info", "--db", path, "--json", "4v4"], "");
     let missing = json!({"sectors": [], "missing": ["std_3_4_0_0.sec2", "std_4_4_0_0.sec2"],
         "whole_game": {"variant": "std", "sectors": 498, "covered": 2}});
@@ -57,7 +62,7 @@ fn a_bad_file_spoils_only_its_own_row() {
     let done = run(&["info", "--json", "--db", folder.path().to_str().unwrap()], "");
     let rows = &done.objects()[0]["sectors"];
     assert!(rows[0]["error"].as_str().unwrap().contains("std_1_1_8_8.sec2: "));
-    assert!(rows[2]["error"].as_str().unwrap().contains("std_3_3_0_0.sec2: the entry for"));
+    assert!(rows[2]["error"].as_str().unwrap().contains("std_3_3_0_0.sec2: its SHA-256"));
     assert_eq!(
         (done.status, &rows[1]["draws"], &rows[1]["longest_win"]),
         (2, &4200.into(), &().into())

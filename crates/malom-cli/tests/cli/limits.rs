@@ -14,8 +14,9 @@ use crate::{Run, finish};
 
 /// 64 descriptors, 400 MiB of address space and a minute of processor time.
 fn probe_within_limits(folder: &Folder, input: String) -> Run {
-    let script =
-        r#"ulimit -n 64 && ulimit -v 409600 && ulimit -t 60 && exec "$0" probe --json --db "$1""#;
+    // The files are made up, and too large to read whole.
+    let script = r#"ulimit -n 64 && ulimit -v 409600 && ulimit -t 60 &&
+        exec "$0" probe --json --trust-sector-files --db "$1""#;
     let mut command = Command::new("sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_malom")]).arg(folder.path());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -3,6 +3,7 @@
 mod contest;
 #[cfg(target_os = "linux")]
 mod damage;
+mod draws;
 mod export;
 mod generate;
 mod info;
@@ -17,6 +18,7 @@ mod review;
 mod sample;
 mod serve;
 mod solve;
+mod sums;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod systems;
 #[cfg(target_os = "linux")]
@@ -69,7 +71,7 @@ fn malom(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_malom"));
     command.args(arguments).env_remove("MALOM_DB");
     // The tester may have solved the game.
-    for variable in ["XDG_DATA_HOME", "HOME"] {
+    for variable in ["XDG_DATA_HOME", "XDG_CACHE_HOME", "HOME"] {
         command.env(variable, env!("CARGO_TARGET_TMPDIR"));
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

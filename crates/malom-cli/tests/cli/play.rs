@@ -95,14 +95,14 @@ fn a_random_start_is_a_win_that_takes_some_play() {
     assert!(start("1") == start("1") && start("1") != start("2"));
     let value = Database::embedded().probe(&position(&start("1"))).unwrap().known().unwrap();
     assert!(value.outcome() == Outcome::Win && value.plies() >= Some(5));
-    run(&["play", "--from", "4v4"], "").fails_with(1, "needs std_4_4_0_0.sec2");
-    run(&["play", UNCOVERED], "").fails_with(1, "needs std_5_5_0_0.sec2");
+    run(&["play", "--from", "4v4"], "").fails_with(1, "needs sector std_4_4_0_0");
+    run(&["play", UNCOVERED], "").fails_with(1, "needs sector std_5_5_0_0");
 }
 
 #[test]
 fn it_says_which_sector_its_reply_needs() {
     // Only the mill that ends the game is covered.
     run(&["play", "a7,d7,g4,b2/a4,b6,d6 w"], "b2-d2\nundo\ng4-g7xa4\n")
-        .says("The reply needs std_4_3_0_0.sec2 (`malom solve`")
+        .says("The reply needs sector std_4_3_0_0 (`malom solve`")
         .says("You have won.");
 }

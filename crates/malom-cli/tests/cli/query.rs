@@ -56,7 +56,7 @@ fn moves_lists_every_turn_best_first() {
 fn people_get_words_and_errors_go_to_standard_error() {
     let done = run(&["probe"], format!("{WON}\n\nnonsense\n{UNCOVERED}\n"));
     assert!(done.stdout.contains("White wins in 7 plies"), "{}", done.stdout);
-    assert!(done.stdout.contains("not covered: needs std_5_5_0_0.sec2"), "{}", done.stdout);
+    assert!(done.stdout.contains("not covered: needs sector std_5_5_0_0"), "{}", done.stdout);
     assert!(done.stderr.starts_with("malom: line 3: position: \"nonsense\""), "{}", done.stderr);
 }
 

@@ -69,7 +69,7 @@ fn every_way_to_write_a_game_gives_the_same_review() {
 fn it_says_where_coverage_begins() {
     let done =
         run(&["review", "--position", "a7,d7,g1/a4,b6,d6,f2 b"], "31... f2-d2 32. g1-g7xd2 a4-a1");
-    done.says("Not covered, for want of std_3_4_0_0.sec2 (`malom solve` would cover it):\n  31...  f2-d2\n");
+    done.says("Not covered, for want of sector std_3_4_0_0 (`malom solve` would cover it):\n  31...  f2-d2\n");
     assert_eq!(
         done.says("Coverage begins at 32. g1-g7xd2 (ply 2).").says("  32...  a4-a1").status,
         0

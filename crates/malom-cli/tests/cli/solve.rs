@@ -121,11 +121,14 @@ fn traps_count_the_replies_that_lose() {
 #[test]
 fn what_is_not_covered_points_to_the_solver() {
     let done = run(&["probe", UNCOVERED], "");
-    assert_eq!(done.says("needs std_5_5_0_0.sec2 (`malom solve` would cover it)").status, 1);
+    assert_eq!(done.says("needs sector std_5_5_0_0 (`malom solve` would cover it)").status, 1);
     assert_eq!(
         run(&["probe", "--json", UNCOVERED], "").objects()[0]["hint"],
         "`malom solve` would cover it"
     );
+    let own = Folder::empty();
+    let (path, name) = (own.path().to_str().unwrap(), own.path().display());
+    run(&["probe", "--db", path, UNCOVERED], "").says(&format!("`malom solve --out '{name}'`"));
     // No game comes to these hands.
     assert!(!run(&["probe", "a1+7/g7+2 w"], "").says("not covered").stdout.contains("solve"));
 }

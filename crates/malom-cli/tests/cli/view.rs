@@ -24,7 +24,7 @@ fn the_board_shows_the_stones_the_lines_and_the_hands() {
 1  ·───────────B───────────·
    a   b   c   d   e   f   g
 
-a7,e4+9/d1,f6+10 b: not covered: needs mora_2_2_10_9.sec2 (`malom solve --variant mora` would cover it)
+a7,e4+9/d1,f6+10 b: not covered: needs sector mora_2_2_10_9 (`malom solve --variant mora` would cover it)
 ";
     assert_eq!(run(&["probe", "--variant", "mora", "a7,e4+9/f6,d1+10 b"], "").stdout, expected);
     assert!(!run(&["probe", WON], "").says("B───────B").stdout.contains(['╲', '╱']));
@@ -53,7 +53,7 @@ fn turns_are_grouped_by_outcome_and_each_is_listed_once() {
     assert_eq!((names.len(), BTreeSet::from_iter(&names).len()), (54, 54));
     assert!(done.stdout.lines().all(|line| line.len() <= 80));
     run(&["moves", "a7,d7,g4/a4,b6,d6,f2 w"], "")
-        .says("not covered (50)\n  needs std_4_3_0_0.sec2  a7-a1");
+        .says("not covered (50)\n  needs sector std_4_3_0_0  a7-a1");
 }
 
 #[cfg(target_os = "linux")]

@@ -8,14 +8,7 @@ use malom_db::{
 };
 use rayon::prelude::*;
 
-use super::{
-    counts,
-    cpu::Cpu,
-    outcomes::Outcomes,
-    stage::{flies, has_moves},
-    train,
-    watch::Watch,
-};
+use super::{counts, cpu::Cpu, outcomes::Outcomes, stage::flies, train, watch::Watch};
 use crate::Error;
 
 /// A block is closed once it has so many bytes.
@@ -38,7 +31,7 @@ fn is_stored(sector: Sector) -> bool {
         _ if Numbering::of(sector).count() <= SMALL => true,
         // One of each two that moves lead between. Every turn of the other leads to a stored one.
         // A flying side has too many turns to search.
-        _ if has_moves(sector) => {
+        _ if sector.has_moves() => {
             (in_hand[0], on_board[0]) >= (in_hand[1], on_board[1]) || flies(sector)[0]
         }
         // These are the largest, and their boards have the fewest empty squares to try.

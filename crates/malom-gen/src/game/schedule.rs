@@ -12,7 +12,7 @@ use super::{
     long_wins, pack,
     plane::bytes_in_plane,
     scratch::Scratch,
-    stage::{Group, Stage, StageId, has_moves},
+    stage::{Group, Stage, StageId},
 };
 use crate::Error;
 
@@ -79,7 +79,7 @@ impl Schedule {
             let distances =
                 || database.long_wins(sector)?.known().map(|it| it.for_each(|_, _| {})).transpose();
             if with_distances
-                && has_moves(sector)
+                && sector.has_moves()
                 && !is_sound(sector.distances_name(), distances())?
             {
                 missing_distances.push(sector);

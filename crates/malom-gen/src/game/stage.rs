@@ -12,13 +12,6 @@ use super::{
     plane::{bytes_in_plane, pass_cost, row_of_counts},
 };
 
-/// Whether the side to move may move a stone on the board.
-pub(super) fn has_moves(sector: Sector) -> bool {
-    let [mover, opponent] = sector.in_hand();
-    !StageId::of(sector).is_full_board()
-        && sector.successors().any(|next| next.in_hand() == [opponent, mover])
-}
-
 /// Whether the side to move, and the other side, is down to the stones with which it flies.
 pub(super) fn flies(sector: Sector) -> [bool; 2] {
     [0, 1].map(|side| u32::from(sector.on_board()[side] + sector.in_hand()[side]) == FLYING_STONES)
@@ -106,7 +99,7 @@ impl Stage {
         }
         let stages = Vec::from_iter(by_turn.into_values().map(|sectors| Stage {
             id: StageId::of(sectors[0]),
-            moving: sectors.iter().copied().filter(|&sector| has_moves(sector)).collect(),
+            moving: sectors.iter().copied().filter(|&sector| sector.has_moves()).collect(),
             sectors,
         }));
         stages.chunk_by(|one, next| one.id.after_move() == next.id).map(Vec::from).collect()

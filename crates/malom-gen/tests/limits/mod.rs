@@ -46,7 +46,7 @@ impl PlainReferee {
 
 fn random_limits(rng: &mut Rng) -> Limits {
     Limits {
-        plies: (rng.u8(..5) > 0).then(|| rng.u32(4..40)),
+        plies: (rng.u8(..3) > 0).then(|| rng.u32(4..40)),
         endgame_plies: (rng.u8(..4) == 0).then(|| rng.u32(4..20)),
         repetitions: (rng.u8(..5) > 0).then(|| rng.u32(2..=3)),
     }
@@ -142,7 +142,7 @@ pub fn play_seeded_games(database: &Database, sectors: &[Sector], games: u64) ->
 
                 let unlimited = database.evaluate_turns_with_distance(&game.position()).unwrap();
                 let is_detour = value.outcome() == Outcome::Win
-                    && !unlimited.best().any(|turn| best.contains(&turn));
+                    && unlimited.best().any(|turn| !best.contains(&turn));
                 seen.wins_round_a_repetition += u32::from(is_detour && limits.plies.is_none());
                 seen.promises_of_a_win +=
                     u32::from(value.wdl() == Wdl::Win && floor < Outcome::Win);

@@ -17,7 +17,7 @@ impl Cancellation {
         self.0.store(true, Relaxed);
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if self.0.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

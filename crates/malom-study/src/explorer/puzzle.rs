@@ -12,10 +12,11 @@ use crate::{
     judge::by_name,
     possible,
     puzzle::{Puzzle, even_sectors, goals, try_position},
+    remedy::remedy_in_brackets,
     sample::{Filter, by_weight, take_any},
     search::{Effort, Search, Try, Work},
     text,
-    words::{in_words, remedy_in_brackets, some_of},
+    words::{in_words, some_of},
 };
 
 /// After so many positions that are no puzzle, another sector is tried.
@@ -86,7 +87,7 @@ pub(super) fn seeded(
     let sectors = match filter.covered_sectors(database) {
         Answer::Known(sectors) => even_sectors(sectors)?,
         Answer::NotCovered(sector) => {
-            let remedy = remedy_in_brackets(sector);
+            let remedy = remedy_in_brackets(database, sector);
             return Err(Error::input(format!("that part of the game is not covered{remedy}")));
         }
     };

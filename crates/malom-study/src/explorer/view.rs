@@ -1,8 +1,7 @@
 //! All that the page shows of a position, so that it needs no rules of its own.
 
 use malom_db::{
-    Answer, Database, Ending, Error, Evaluation, Game, Outcome, Position, RankedTurn, Replies,
-    Square, Value,
+    Answer, Database, Ending, Error, Evaluation, Game, Outcome, Position, RankedTurn, Square,
 };
 use serde::Serialize;
 
@@ -11,7 +10,7 @@ use crate::{
     json::colour,
     layout::{lines, owner, place, squares},
     limits,
-    words::{counted, hint, in_words, task},
+    words::{counted, in_words, plies_to_the_end, task},
 };
 
 #[derive(Serialize)]
@@ -155,7 +154,7 @@ impl View {
                 Answer::Known(_) => in_words(&position, analysis.value),
                 Answer::NotCovered(_) => "not covered".to_owned(),
             },
-            hint: hint(&analysis),
+            hint: analysis.hint.clone(),
             last: game.turns().last().map(|&(turn, _)| turn.into()),
             turns: choices(&analysis),
             brief,
@@ -186,19 +185,20 @@ fn choices(analysis: &Analysis) -> Vec<Choice> {
         steps: ranked.turn.into(),
         outcome: ranked.value.known().map(|it| it.outcome().to_string()),
         best: ranked.best,
-        words: turn_in_words(ranked.value, ranked.replies),
+        words: turn_in_words(&analysis.position, ranked),
     };
     turns.into_iter().map(choice).collect()
 }
 
-fn turn_in_words(value: Answer<Evaluation>, replies: Option<Replies>) -> String {
-    let Answer::Known(value) = value else { return "not covered".to_owned() };
+fn turn_in_words(position: &Position, ranked: &RankedTurn) -> String {
+    let Answer::Known(value) = ranked.value else { return "not covered".to_owned() };
     match value.drawn_by() {
         Some(Ending::Repetition) => return "draws by repetition".to_owned(),
         Some(_) => return "draws by the move limit".to_owned(),
         None => {}
     }
-    let verb = match (value.outcome(), replies.map(|replies| (replies.losing, replies.all))) {
+    let replies = ranked.replies.map(|replies| (replies.losing, replies.all));
+    let verb = match (value.outcome(), replies) {
         (Outcome::Win, _) => "wins",
         (Outcome::Loss, _) => "loses",
         (Outcome::Draw, None | Some((_, 0))) => return "draws".to_owned(),
@@ -208,7 +208,7 @@ fn turn_in_words(value: Answer<Evaluation>, replies: Option<Replies>) -> String 
             return format!("draws; {some} of {all} replies lose");
         }
     };
-    match (value.value().and_then(Value::plies), value.to_removal()) {
+    match (plies_to_the_end(position, value), value.to_removal()) {
         (Some(1), _) => format!("{verb} at once"),
         (Some(plies), _) => format!("{verb} in {}", counted(plies, "ply", "plies")),
         (None, Some(plies @ 2..)) => format!("{verb}; next removal in {plies} plies"),

@@ -34,6 +34,12 @@ fn number_in(cell: &str) -> Option<u32> {
 }
 
 impl Columns {
+    /// Such a row may begin with a semicolon, as a comment does.
+    pub(super) fn has_empty_first_cell(self, line: &str) -> bool {
+        let cells = cells(line, self.delimiter);
+        cells.len() == self.width && cells[0].is_empty()
+    }
+
     pub(super) fn of_header(line: &str) -> Option<Columns> {
         ['\t', ';', ',', '|', '│'].into_iter().filter(|&sign| line.contains(sign)).find_map(
             |delimiter| {

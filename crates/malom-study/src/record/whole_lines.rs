@@ -26,7 +26,8 @@ impl<'a> Parser<'a> {
         let after_number = content.trim_start_matches(|c: char| c.is_ascii_digit());
         let has_number = after_number.len() < content.len();
         let is_numbered = has_number && after_number.starts_with(['.', ')']);
-        let is_comment = content.starts_with(|c| matches!(c, '#' | ';') || closer(c).is_some());
+        let is_comment = content.starts_with(|c| matches!(c, '#' | ';') || closer(c).is_some())
+            && !self.columns.is_some_and(|columns| columns.has_empty_first_cell(line));
         let is_within_pgn = !self.record.tags.is_empty() && !self.is_closed;
 
         if let Some(columns) = Columns::of_header(line).filter(|_| !names_a_square(line)) {

@@ -1,0 +1,49 @@
+//! Counting the replies that lose to a drawing turn, a few at a time.
+
+use std::vec;
+
+use super::{Database, Replies};
+use crate::{
+    error::Error,
+    game::{Outcome, Position, Turn},
+};
+
+pub(super) struct ReplyCount {
+    position: Position,
+    untried: vec::IntoIter<Turn>,
+    /// Those that are untried count as losing.
+    at_most: Replies,
+    is_covered: bool,
+}
+
+impl ReplyCount {
+    /// `position` is the one after the drawing turn.
+    pub(super) fn new(position: Position, is_over: bool) -> ReplyCount {
+        let untried = Vec::from_iter(position.turns_by_promise().filter(|_| !is_over));
+        let at_most = Replies { all: untried.len() as u16, losing: untried.len() as u16 };
+        ReplyCount { position, untried: untried.into_iter(), at_most, is_covered: true }
+    }
+
+    /// It is exact once all are tried, or none if a reply was not covered.
+    pub(super) fn at_most(&self) -> Option<Replies> {
+        (self.is_covered || self.untried.len() > 0).then_some(self.at_most)
+    }
+
+    /// Returns whether there is one more. It goes on past a reply that is not covered, so that a
+    /// source learns of all that it lacks.
+    pub(super) fn find_a_saving_reply(&mut self, database: &Database) -> Result<bool, Error> {
+        for reply in &mut self.untried {
+            // No reply to a drawing turn wins.
+            let bounds = [Outcome::Draw, Outcome::Win];
+            match database.outcome_between(&self.position.after(reply), bounds)?.known() {
+                Some(Outcome::Win) => {}
+                Some(_) => {
+                    self.at_most.losing -= 1;
+                    return Ok(true);
+                }
+                None => self.is_covered = false,
+            }
+        }
+        Ok(false)
+    }
+}
