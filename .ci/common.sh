@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # The commands must neither read nor write the user's own tables.
-export XDG_DATA_HOME=$scratch/data
+export XDG_DATA_HOME=$scratch/data XDG_CACHE_HOME=$scratch/cache
 # Nothing is edited or debugged here, so the builds need not pay for either.
 export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_TEST_DEBUG=false
 
@@ -30,16 +30,25 @@ compile_reader() {
     done
 }
 
-# Puts the oldest Rust that the manifest allows on the PATH. The arguments are a name for this copy of
-# it, and further targets.
-use_oldest_rust() {
-    local oldest toolchain=$PWD/target/rust-for-$1
-    shift
-    oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+# Puts another Rust on the PATH. The arguments are its version, a name for this copy of it, and further
+# packages, such as the library of a target.
+use_rust() {
+    local version=$1 toolchain=$PWD/target/rust-for-$2
+    shift 2
     [[ -x $toolchain/bin/cargo ]] ||
-        micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$oldest" "${@/#/rust-std-}"
+        micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" "$@"
     PATH=$toolchain/bin:$PATH
-    rustc --version | grep -F "rustc $oldest"
+    rustc --version | grep -F "rustc $version"
+}
+
+use_oldest_rust() {
+    use_rust "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" "$@"
+}
+
+need_node() {
+    command -v npm >/dev/null && return
+    micromamba create -y -q -p "$scratch/node" -c conda-forge nodejs
+    PATH=$scratch/node/bin:$PATH
 }
 
 need_reference() {
