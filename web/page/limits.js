@@ -37,6 +37,7 @@ export function drawLimits(chosen, view) {
     field.disabled = !box.checked;
     // An answer must not undo what is being typed.
     if (box.checked && field !== document.activeElement) field.valueAsNumber = count;
-    if (!box.checked && !(field.valueAsNumber >= Number(field.min))) field.value = field.defaultValue;
+    if (!box.checked && !(field.valueAsNumber >= Number(field.min)))
+      field.value = field.defaultValue;
   }
 }

@@ -97,7 +97,10 @@ test("the list has every turn, best first, and shows one on the board", async ({
   await explorer.turns.first().hover();
   await expect(page.locator(".marks .ring, .marks .cross")).toHaveCount(2);
 
-  await explorer.open({ position: "a1,a7,b6,c3,c4,d3,d5,d7/a4,b2,c5,d6,e3,f6,g1 w", move_limit: 0 });
+  await explorer.open({
+    position: "a1,a7,b6,c3,c4,d3,d5,d7/a4,b2,c5,d6,e3,f6,g1 w",
+    move_limit: 0,
+  });
   await explorer.askForDetails();
   await expect(explorer.turns.first()).toHaveText(/wins; next removal in 187 plies/);
   const move = await explorer.turns.first().locator("b").textContent();
