@@ -56,7 +56,10 @@ fn a_disk_with_no_locks_and_no_links_gets_the_same_files() {
         let [plain, poor] = [Folder::empty(), Folder::empty()];
         run(&[command, "3v3", "--out", plain.path().to_str().unwrap()], "").says("wrote");
         let done = run_without(&lacking, &[command, "3v3", "--out", poor.path().to_str().unwrap()]);
-        assert_eq!((done.status, done.stderr.as_str()), (0, ""));
+        // A slow machine also reports its progress.
+        let complaints =
+            Vec::from_iter(done.stderr.lines().filter(|line| !line.ends_with(" left")));
+        assert_eq!((done.status, complaints), (0, vec![]));
         assert!(files(poor.path()) == files(plain.path()));
     }
 }
