@@ -156,13 +156,16 @@ impl<'a> Search<'a> {
         position: &Position,
     ) -> Result<Listed, Error> {
         let Some(file) = file else { return Ok(Listed::No) };
+        let tables = &self.database.store.tables;
         Ok(match self.listed.entry(position.without_clock()) {
             Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => *place.insert(match if_at_hand(file.long_win(position))? {
-                Some(Some(plies)) => Listed::Long(plies),
-                Some(None) => Listed::No,
-                None => Listed::NotAtHand,
-            }),
+            Entry::Vacant(place) => {
+                *place.insert(match if_at_hand(tables.long_win(file, position))? {
+                    Some(Some(plies)) => Listed::Long(plies),
+                    Some(None) => Listed::No,
+                    None => Listed::NotAtHand,
+                })
+            }
         })
     }
 }

@@ -48,7 +48,7 @@ impl Options {
         self
     }
 
-    /// The most bytes of outcomes to keep once they are decoded from tables. The default is 32 MiB.
+    /// The most bytes to keep of what has been decoded from tables. The default is 32 MiB.
     ///
     /// All threads and all clones of the database share them. Each table in use also keeps its
     /// index and model, which are at most 0.6 MiB.

@@ -1,19 +1,28 @@
-//! The units that have been decoded, within a bound, for all threads.
+//! The outcomes and distances that have been decoded, within a bound, for all threads.
 
 use foldhash::fast::FixedState;
 use quick_cache::{Weighter, sync::Cache};
 
-use super::{file::TableFile, layout::Model};
+use super::{distance_file::DistanceFile, file::TableFile, layout::Model};
 use crate::{
     error::Error,
-    game::{Outcome, Sector},
+    game::{Outcome, Position, Sector},
 };
 
 /// About what the cache and the allocator add to each unit.
 const BOOKKEEPING: u64 = 96;
 const USUAL_WEIGHT: u64 = BOOKKEEPING + 32;
 
-/// The outcomes at the start of a unit, at two bits each.
+/// What is decoded in one go, by its number in its file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    /// Its outcomes take two bits each.
+    Unit(u32),
+    /// Its wins take a word each: the number, and below it 16 bits for the distance.
+    BlockOfWins(u32),
+}
+
+/// The first `count` items of a piece.
 #[derive(Clone)]
 struct Decoded {
     words: std::sync::Arc<[u64]>,
@@ -21,9 +30,18 @@ struct Decoded {
 }
 
 impl Decoded {
-    fn get(&self, place: u32) -> Option<Outcome> {
+    fn outcome(&self, place: u32) -> Option<Outcome> {
         let word = self.words.get(place as usize / 32).filter(|_| place < self.count)?;
         Some(Outcome::from_sign((word >> (2 * (place % 32)) & 3) as i8 - 1))
+    }
+
+    fn reaches(&self, number: u64) -> bool {
+        self.words.last().is_some_and(|win| win >> 16 >= number)
+    }
+
+    fn distance(&self, number: u64) -> Option<u32> {
+        let place = self.words.binary_search_by_key(&number, |win| win >> 16).ok()?;
+        Some(u32::from(self.words[place] as u16))
     }
 }
 
@@ -36,12 +54,12 @@ impl<K> Weighter<K, Decoded> for ByBytes {
     }
 }
 
-pub(super) struct UnitCache(Cache<(Sector, u32), Decoded, ByBytes, FixedState>);
+pub(super) struct DecodedCache(Cache<(Sector, Piece), Decoded, ByBytes, FixedState>);
 
-impl UnitCache {
-    pub(super) fn new(bytes: u64) -> UnitCache {
+impl DecodedCache {
+    pub(super) fn new(bytes: u64) -> DecodedCache {
         let units = (bytes / USUAL_WEIGHT).clamp(1, 1 << 26) as usize;
-        UnitCache(Cache::with(units, bytes, ByBytes, FixedState::default(), Default::default()))
+        DecodedCache(Cache::with(units, bytes, ByBytes, FixedState::default(), Default::default()))
     }
 
     pub(super) fn clear(&self) {
@@ -58,9 +76,9 @@ impl UnitCache {
         let length = file.header.unit_length;
         let (unit, place) =
             ((number / u64::from(length)) as u32, (number % u64::from(length)) as u32);
-        let key = (file.header.sector, unit);
+        let key = (file.header.sector, Piece::Unit(unit));
         // Most units are asked once, so the first time decodes no more than it must.
-        let wanted = match self.0.get(&key).map(|decoded| decoded.get(place)) {
+        let wanted = match self.0.get(&key).map(|decoded| decoded.outcome(place)) {
             Some(Some(outcome)) => return Ok(outcome),
             Some(None) => length,
             None => place + 1,
@@ -71,8 +89,35 @@ impl UnitCache {
             count += 1;
         })?;
         let decoded = Decoded { words: words.into(), count };
-        let outcome = decoded.get(place).expect("the position is in its unit");
+        let outcome = decoded.outcome(place).expect("the position is in its unit");
         self.0.insert(key, decoded);
         Ok(outcome)
+    }
+
+    /// The distance of a position of the file's sector, if that is one of its long wins. A search
+    /// among flying sides asks the same few blocks thousands of times.
+    pub(super) fn long_win(
+        &self,
+        file: &DistanceFile,
+        position: &Position,
+    ) -> Result<Option<u32>, Error> {
+        let Some((block, number)) = file.place_of(position) else { return Ok(None) };
+        let key = (Sector(position.counts), Piece::BlockOfWins(block as u32));
+        let last_wanted = match self.0.get(&key) {
+            Some(wins) if wins.reaches(number) || wins.count == file.wins_in(block) => {
+                return Ok(wins.distance(number));
+            }
+            Some(_) => u64::MAX,
+            None => number,
+        };
+        let mut words = Vec::with_capacity(file.wins_in(block) as usize);
+        file.find_in(block, |number, plies| {
+            words.push(number << 16 | u64::from(plies));
+            number >= last_wanted
+        })?;
+        let wins = Decoded { count: words.len() as u32, words: words.into() };
+        let distance = wins.distance(number);
+        self.0.insert(key, wins);
+        Ok(distance)
     }
 }

@@ -53,16 +53,23 @@ impl DistanceFile {
 
     /// The distance of a position, if that is one of its long wins.
     pub(crate) fn long_win(&self, position: &Position) -> Result<Option<u32>, Error> {
-        if position.sector() != Some(self.header.sector) {
-            return Ok(None);
-        }
-        let wanted = Numbering::of(self.header.sector).least_number(position);
-        let Some(block) = self.index.partition_point(|it| it.0.first <= wanted).checked_sub(1)
-        else {
-            return Ok(None);
-        };
+        let Some((block, wanted)) = self.place_of(position) else { return Ok(None) };
         let found = self.find_in(block, |number, _| number >= wanted)?;
         Ok(found.filter(|&(number, _)| number == wanted).map(|(_, plies)| plies))
+    }
+
+    /// The only block that can list a position, and the number that it would have there.
+    pub(super) fn place_of(&self, position: &Position) -> Option<(usize, u64)> {
+        if position.sector() != Some(self.header.sector) {
+            return None;
+        }
+        let number = Numbering::of(self.header.sector).least_number(position);
+        let blocks_before = self.index.partition_point(|(block, _)| block.first <= number);
+        Some((blocks_before.checked_sub(1)?, number))
+    }
+
+    pub(super) fn wins_in(&self, block: usize) -> u32 {
+        self.index[block].0.wins.into()
     }
 
     pub(crate) fn verify_checksums(&self) -> Result<(), Error> {
@@ -83,7 +90,7 @@ impl DistanceFile {
         Ok(())
     }
 
-    fn find_in(
+    pub(super) fn find_in(
         &self,
         block: usize,
         mut is_wanted: impl FnMut(u64, u32) -> bool,

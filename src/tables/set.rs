@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use once_cell::sync::OnceCell;
 
 use super::{
-    Table, cache::UnitCache, distance_file::DistanceFile, file::TableFile, if_at_hand,
+    Table, cache::DecodedCache, distance_file::DistanceFile, file::TableFile, if_at_hand,
     named::NamedSource,
 };
 use crate::{
@@ -57,7 +57,7 @@ impl Slot<TableFile> {
 pub(crate) struct TableSet {
     outcomes: Slots<TableFile>,
     distances: Slots<DistanceFile>,
-    cache: OnceCell<UnitCache>,
+    cache: OnceCell<DecodedCache>,
     cache_limit: u64,
 }
 
@@ -89,6 +89,19 @@ impl TableSet {
         let Some(slot) = find(&self.distances, sector) else { return Ok(None) };
         let open = || DistanceFile::open(slot.source.clone(), sector).map(Box::new);
         Ok(if_at_hand(slot.file.get_or_try_init(open))?.map(Box::as_ref))
+    }
+
+    /// What one of its files of distances says of a position.
+    pub(crate) fn long_win(
+        &self,
+        file: &DistanceFile,
+        position: &Position,
+    ) -> Result<Option<u32>, Error> {
+        self.cache().long_win(file, position)
+    }
+
+    fn cache(&self) -> &DecodedCache {
+        self.cache.get_or_init(|| DecodedCache::new(self.cache_limit))
     }
 
     pub(crate) fn has_distances(&self, sector: Sector) -> bool {
@@ -134,8 +147,7 @@ impl TableSet {
             return Ok(Answer::NotCovered(sector));
         };
         if let Some(model) = &file.model {
-            let cache = self.cache.get_or_init(|| UnitCache::new(self.cache_limit));
-            let outcome = cache.outcome(file, model, file.numbering.number(position));
+            let outcome = self.cache().outcome(file, model, file.numbering.number(position));
             let outcome = if_at_hand(outcome)?;
             return Ok(outcome.map_or(Answer::NotCovered(sector), Answer::Known));
         }

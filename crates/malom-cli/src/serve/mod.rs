@@ -46,7 +46,7 @@ pub struct ServeArgs {
     #[arg(long = "host-name", value_name = "NAME", value_parser = hosts::name)]
     host_names: Vec<String>,
 
-    /// The memory for outcomes that have been decoded from tables
+    /// The memory for what has been decoded from tables
     #[arg(long, value_name = "MIB", default_value_t = 32)]
     cache: u32,
 
