@@ -31,7 +31,7 @@ def count_shared(test: NDArray[np.uint32], training: NDArray[np.uint32]) -> int:
 def main() -> None:
     with malom.open() as database:
         positions, outcomes = database.sample(750, balanced=True, seed=1)
-        # A half turn of the board gives the same position in another form, as a second source might.
+        # Half a turn of the board gives a position in another form, as a second source might.
         positions = np.concatenate([positions, half_turned(positions)])
         outcomes = np.concatenate([outcomes, outcomes])
         # A split by key puts all forms of a position on one side. One by row number would not.

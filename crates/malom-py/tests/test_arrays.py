@@ -117,7 +117,7 @@ def test_a_balanced_sample_is_seeded_and_rightly_labelled(tables):
 
 def test_a_search_refuses_what_cannot_exist_and_says_why_it_ends_early(tables):
     database = malom.open(tables)
-    with pytest.raises(malom.InputError, match="length: .* more than"):
+    with pytest.raises(malom.InputError, match=r"length: .* more than"):
         database.puzzles(1, length=(300, 400))
     with pytest.raises(malom.InputError, match="those sectors have no loss"):
         database.sample(1, sectors="3v4", outcomes="loss")

@@ -73,20 +73,21 @@ fn random_start(
     }
 }
 
-/// One that keeps the outcome without limits, and if it can takes back the player's last move.
+/// Takes back the player's last move if it can, and otherwise keeps the outcome without limits. The
+/// first is the best, so that a winner who comes back to the start has a repetition in the way.
 fn dithering_turn(database: &Database, game: &Game, rng: &mut Rng) -> Turn {
-    let ranking =
-        database.rank(&Game::new(game.position(), Limits::NONE), Detail::OUTCOMES).unwrap();
-    let outcome = ranking.value().known().unwrap().outcome();
-    let keeping =
-        ranking.turns().iter().filter(|it| it.value.known().unwrap().outcome() == outcome);
-    let mut turns = Vec::from_iter(keeping.map(|ranked| ranked.turn));
     let last = game.turns().iter().nth_back(1).map(|&(turn, _)| turn);
     let back = last.and_then(|last| Some(Turn::moving(last.to()?, last.from()?)));
+    if let Some(back) = game.position().turns().find(|&turn| Some(turn) == back) {
+        return back;
+    }
+    let detail = if game.turns().is_empty() { Detail::BEST } else { Detail::OUTCOMES };
+    let ranking = database.rank(&Game::new(game.position(), Limits::NONE), detail).unwrap();
+    let mut turns = Vec::from_iter(ranking.best());
     if turns.iter().any(|turn| !turn.restarts_the_clock()) {
         turns.retain(|turn| !turn.restarts_the_clock());
     }
-    back.filter(|back| turns.contains(back)).unwrap_or_else(|| turns[rng.usize(..turns.len())])
+    turns[rng.usize(..turns.len())]
 }
 
 fn best_of(ranking: &Ranking) -> Vec<String> {
@@ -120,11 +121,13 @@ pub fn play_seeded_games(database: &Database, sectors: &[Sector], games: u64) ->
         let rng = &mut Rng::with_seed(seed);
         let limits = random_limits(rng);
         let start = random_start(database, sectors, limits, rng);
-        let (mut game, follower) =
-            (Game::new(start, limits), [Color::White, Color::Black][rng.usize(..2)]);
+        let mut game = Game::new(start, limits);
+        let follower = if rng.u8(..4) > 0 { start.side_to_move() } else { !start.side_to_move() };
         let mut plain =
             PlainReferee { limits, quiet_plies: start.setup().clock.into(), seen: HashMap::new() };
-        let (dithering, mut floor) = (rng.usize(..10), Outcome::Loss);
+        let to_the_brink = limits.repetitions.map(|times| 4 * (times as usize - 1));
+        let dithering = to_the_brink.filter(|_| rng.bool()).unwrap_or_else(|| rng.usize(..10));
+        let mut floor = Outcome::Loss;
         while game.ending().is_none() && game.turns().len() < 150 {
             let context = format!("seed {seed}: {game:?}");
             let ranking = database.rank(&game, Detail::BEST).unwrap();
@@ -140,10 +143,15 @@ pub fn play_seeded_games(database: &Database, sectors: &[Sector], games: u64) ->
                 assert_eq!(best_of(&all), best_of(&ranking), "{context}");
                 assert_eq!(all.value().known().unwrap().wdl(), value.wdl(), "{context}");
 
-                let unlimited = database.evaluate_turns_with_distance(&game.position()).unwrap();
-                let is_detour = value.outcome() == Outcome::Win
-                    && unlimited.best().any(|turn| !best.contains(&turn));
-                seen.wins_round_a_repetition += u32::from(is_detour && limits.plies.is_none());
+                let quickest = Vec::from_iter(
+                    database.evaluate_turns_with_distance(&game.position()).unwrap().best(),
+                );
+                let is_in_the_way = all.turns().iter().any(|it| {
+                    quickest.contains(&it.turn)
+                        && it.value.known().unwrap().drawn_by() == Some(Ending::Repetition)
+                });
+                seen.wins_round_a_repetition +=
+                    u32::from(is_in_the_way && value.outcome() == Outcome::Win);
                 seen.promises_of_a_win +=
                     u32::from(value.wdl() == Wdl::Win && floor < Outcome::Win);
                 seen.saved_by_the_limit += u32::from(value.drawn_by() == Some(Ending::MoveLimit));
