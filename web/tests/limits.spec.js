@@ -30,7 +30,7 @@ test("the move limit is told, changed and dropped, and the address keeps it", as
   await explorer.open({ position: `${WON} 94` });
   await expect(words(explorer)).toHaveText(USUAL);
   await expect(explorer.headline).toHaveText("draw by the move limit");
-  await expect(explorer.turns.first()).toHaveText("f6-a7draws by the move limit");
+  await expect(explorer.turns.first()).toHaveText("f6-a7draws by the move limitbest");
   await explorer.press(words(explorer));
   await expect(page.getByLabel("times")).toHaveValue("3");
   await expect(page.locator("#move_limit")).toHaveValue("100");
