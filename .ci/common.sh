@@ -58,7 +58,7 @@ need_reference() {
 
 # Builds the command, and puts a copy on the PATH that no later build changes.
 use_release_build() {
-    cargo build --release
+    cargo build --release --bin malom
     mkdir "$scratch/bin"
     cp target/release/malom "$scratch/bin"
     PATH=$scratch/bin:$PATH

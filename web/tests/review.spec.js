@@ -37,8 +37,8 @@ test("a game shows its outcomes and mistakes, and what would have held", async (
 });
 
 test("a record's variations are on the board, and are judged", async ({ explorer, page }) => {
-  await reviewText(explorer, "1. d2 d6 2. f4 b4 3. f2 f6 4. b6 (4. a1 {Too slow} b6) b2");
-  await expect(explorer.line).toContainText("4. b6 (4. a1?? b6 )");
+  await reviewText(explorer, "1. d2 d6 2. f4 b4 3. f2 f6 4. b6 (4. a1 {Too slow} b6xd2) b2");
+  await expect(explorer.line).toContainText("4. b6 (4. a1?? b6xd2 )");
   const mistakes = page.getByRole("list", { name: "Mistakes" });
   await expect(mistakes).toContainText("turns a draw into a loss, in a variation");
   await explorer.press(mistakes.getByRole("button", { name: "4. a1??" }));
