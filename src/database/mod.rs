@@ -233,7 +233,9 @@ impl Database {
 impl Database {
     /// The sectors that it covers, in ascending order. Their files may not have been checked yet.
     pub fn sectors(&self) -> Vec<Sector> {
-        BTreeSet::from_iter(self.tables().chain(self.exact_sectors())).into_iter().collect()
+        let mut sectors = BTreeSet::new();
+        sectors.extend(self.tables().chain(self.exact_sectors()));
+        sectors.into_iter().collect()
     }
 
     /// Whether it has that sector's table or its sector file.

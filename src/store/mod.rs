@@ -50,8 +50,9 @@ impl Store {
                 let source = source_of(Holder::Distances(sector), origin, &files);
                 sources.distances.insert(sector, source);
             }
-            sources.outcomes.append(&mut catalog.sources.outcomes);
-            sources.distances.append(&mut catalog.sources.distances);
+            let ByKind { outcomes, distances } = std::mem::take(&mut catalog.sources);
+            sources.outcomes.extend(outcomes);
+            sources.distances.extend(distances);
         }
         let folders = catalogs.iter().map(|catalog| catalog.folder.clone());
         Store {

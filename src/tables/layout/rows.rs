@@ -72,8 +72,9 @@ impl Rows {
     /// The numbering, which is worked out at the first call.
     #[inline]
     pub fn get() -> &'static Rows {
-        static ROWS: OnceLock<Rows> = OnceLock::new();
-        ROWS.get_or_init(Rows::new)
+        // Without the box, its 26 KB would be part of every program's file.
+        static ROWS: OnceLock<Box<Rows>> = OnceLock::new();
+        ROWS.get_or_init(|| Box::new(Rows::new()))
     }
 
     fn new() -> Rows {
