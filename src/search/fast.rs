@@ -60,7 +60,11 @@ impl Guard {
 
     /// The usual case builds no [`Position`], and leaves checking the masks to the reader.
     #[inline(always)]
-    pub(super) fn quick_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+    pub(super) fn quick_verdict<S: MillState>(
+        &self,
+        state: &S,
+        otherwise: impl FnOnce(&Guard, &S) -> Option<Verdict>,
+    ) -> Option<Verdict> {
         if let tabled @ Some(_) = self.in_flying_table(state) {
             return tabled;
         }
@@ -70,7 +74,7 @@ impl Guard {
         {
             return Some(verdict);
         }
-        self.verdict(state)
+        otherwise(self, state)
     }
 
     #[inline]

@@ -99,10 +99,15 @@ impl Guard {
         self.judge(&self.position_of(state)?, false)
     }
 
-    /// A table's win or loss with its distance, which may show that it comes too late.
+    /// As [`Guard::verdict`], but a table's win or loss has its distance, which may show that it comes
+    /// too late.
     #[cold]
     #[inline(never)]
     pub(super) fn measured_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+        let verdict = self.verdict(state)?;
+        if verdict.length() != Verdict::UNKNOWN {
+            return Some(verdict);
+        }
         let game = self.game_of(state, &[] as &[Position])?;
         self.logged(self.database.evaluate_game(&game))?.known().map(Verdict::from)
     }
@@ -137,9 +142,13 @@ impl Guard {
 #[cfg(not(feature = "sectors"))]
 impl Guard {
     #[inline(always)]
-    pub(super) fn quick_verdict(&self, state: &impl MillState) -> Option<Verdict> {
+    pub(super) fn quick_verdict<S: MillState>(
+        &self,
+        state: &S,
+        otherwise: impl FnOnce(&Guard, &S) -> Option<Verdict>,
+    ) -> Option<Verdict> {
         let cell = self.coverage.cell(state.on_board(), state.in_hand());
-        if cell.may_answer(state.pending_removals()) { self.verdict(state) } else { None }
+        if cell.may_answer(state.pending_removals()) { otherwise(self, state) } else { None }
     }
 
     pub(super) fn quick_verdicts<S: MillState>(
@@ -147,7 +156,7 @@ impl Guard {
         states: &[S],
         verdicts: &mut Vec<Option<Verdict>>,
     ) {
-        verdicts.extend(states.iter().map(|state| self.quick_verdict(state)));
+        verdicts.extend(states.iter().map(|state| self.quick_verdict(state, Guard::verdict)));
     }
 
     fn in_sector_file(&self, _: super::coverage::Entry, _: &Position) -> Option<Value> {

@@ -87,18 +87,14 @@ impl Prober {
     /// The same, with the plies to the end where a sector file has them. It costs no more.
     #[inline(always)]
     pub fn verdict(&self, state: &impl MillState) -> Option<Verdict> {
-        self.guard.as_deref()?.quick_verdict(state)
+        self.guard.as_deref()?.quick_verdict(state, Guard::verdict)
     }
 
     /// The same with a distance from any data. For a table's win or loss that is
     /// [`Verdict::to_removal`], which takes a short search.
     #[inline(always)]
     pub fn probe_distance(&self, state: &impl MillState) -> Option<Verdict> {
-        let verdict = self.verdict(state)?;
-        if verdict.length() != Verdict::UNKNOWN {
-            return Some(verdict);
-        }
-        self.guard.as_deref()?.measured_verdict(state)
+        self.guard.as_deref()?.quick_verdict(state, Guard::measured_verdict)
     }
 
     /// Appends the result of [`Prober::verdict`] for each state. Lookups in sector files overlap
