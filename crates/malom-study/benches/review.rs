@@ -6,7 +6,7 @@ use std::{env, fs, hint::black_box, io::Read, time::Instant};
 use malom_db::{Database, Position, Variant};
 use malom_study::{record::Records, review::Review, summary::Summary};
 
-const GAMES: usize = 10_000;
+const GAMES: usize = 1_000;
 const MOST_PLIES: usize = 60;
 
 /// Each turn is the first of up to four random ones that keeps the outcome.
