@@ -28,7 +28,7 @@ test("with no tables it works for 3v3, and says how to get the rest", async ({
     await explorer.press("Puzzles");
     await expect(explorer.detail).toHaveText("Only one turn does it.");
     await explorer.open({ mode: "play", side: "black", strength: "perfect" }, server.url);
-    await expect(explorer.error).toContainText("`malom solve` would cover it");
+    await expect(explorer.error).toContainText(/`malom solve( --out .+)?` would cover it/);
   } finally {
     await server.stop();
   }
