@@ -66,7 +66,7 @@ test("a third repetition ends a won game, unless that rule is changed or dropped
   await expect(words(explorer)).toHaveText(USUAL);
   await choose(explorer, "times", 4);
   await expect(explorer.headline).toContainText("White wins");
-  await choose(explorer, "Draw by repetition", false);
+  await choose(explorer, "Repetition", false);
   await expect(words(explorer)).toContainText("Repetitions do not count.");
   await choose(explorer, "Move limit", false);
   await explorer.photograph("dropped");
