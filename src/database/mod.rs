@@ -233,6 +233,7 @@ impl Database {
 impl Database {
     /// The sectors that it covers, in ascending order. Their files may not have been checked yet.
     pub fn sectors(&self) -> Vec<Sector> {
+        // `from_iter` would add the code of a sort to an app.
         let mut sectors = BTreeSet::new();
         sectors.extend(self.tables().chain(self.exact_sectors()));
         sectors.into_iter().collect()
@@ -282,8 +283,9 @@ impl Database {
     ///
     /// As for [`Database::table`].
     pub fn long_wins(&self, sector: Sector) -> Result<Answer<LongWins<'_>>, Error> {
-        let file = self.store.tables.distances(sector)?;
-        Ok(file.map_or(Answer::NotCovered(sector), |file| Answer::Known(LongWins(file))))
+        let set = &self.store.tables;
+        let wins = set.distances(sector)?.map(|file| LongWins { file, set });
+        Ok(wins.map_or(Answer::NotCovered(sector), Answer::Known))
     }
 
     /// Forgets all that has been decoded from tables, and so frees its memory.

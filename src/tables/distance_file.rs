@@ -51,13 +51,6 @@ impl DistanceFile {
         self.kinds.iter().max().map(|&plies| plies.into())
     }
 
-    /// The distance of a position, if that is one of its long wins.
-    pub(crate) fn long_win(&self, position: &Position) -> Result<Option<u32>, Error> {
-        let Some((block, wanted)) = self.place_of(position) else { return Ok(None) };
-        let found = self.find_in(block, |number, _| number >= wanted)?;
-        Ok(found.filter(|&(number, _)| number == wanted).map(|(_, plies)| plies))
-    }
-
     /// The only block that can list a position, and the number that it would have there.
     pub(super) fn place_of(&self, position: &Position) -> Option<(usize, u64)> {
         if position.sector() != Some(self.header.sector) {

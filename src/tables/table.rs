@@ -127,12 +127,15 @@ impl fmt::Debug for Table<'_> {
 /// One file of distances, from [`Database::long_wins`](crate::Database::long_wins). It lists the wins that take long to reach
 /// a removal. To look positions up, use [`Database::evaluate_with_distance`](crate::Database::evaluate_with_distance).
 #[derive(Clone, Copy)]
-pub struct LongWins<'a>(pub(crate) &'a DistanceFile);
+pub struct LongWins<'a> {
+    pub(crate) file: &'a DistanceFile,
+    pub(crate) set: &'a TableSet,
+}
 
 impl LongWins<'_> {
     /// The most plies that a win in it takes, unless it is empty.
     pub fn longest(&self) -> Option<u32> {
-        self.0.longest()
+        self.file.longest()
     }
 
     /// The distance of a position, if it is one of the wins in it. It costs no search.
@@ -141,12 +144,12 @@ impl LongWins<'_> {
     ///
     /// If the block that would hold it is damaged or cannot be read.
     pub fn get(&self, position: &Position) -> Result<Option<u32>, Error> {
-        self.0.long_win(position)
+        self.set.long_win(self.file, position)
     }
 
     /// Every win of its sector that it leaves out takes at most so many plies.
     pub fn longest_left_out(&self) -> u32 {
-        self.0.short()
+        self.file.short()
     }
 
     /// Reads the whole file.
@@ -155,7 +158,7 @@ impl LongWins<'_> {
     ///
     /// As for [`Table::verify_checksums`].
     pub fn verify_checksums(&self) -> Result<(), Error> {
-        self.0.verify_checksums()
+        self.file.verify_checksums()
     }
 
     /// Shows `each` the number of every win, as [`Table::position`] takes it, and its distance.
@@ -164,12 +167,12 @@ impl LongWins<'_> {
     ///
     /// Names the first block that fails its checksum or cannot be read.
     pub fn for_each(&self, each: impl FnMut(u64, u32)) -> Result<(), Error> {
-        self.0.each_win(each)
+        self.file.each_win(each)
     }
 }
 
 impl fmt::Debug for LongWins<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("LongWins").field(&self.0.source.name).finish()
+        f.debug_tuple("LongWins").field(&self.file.source.name).finish()
     }
 }
