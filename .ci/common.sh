@@ -30,19 +30,16 @@ compile_reader() {
     done
 }
 
-# Puts another Rust on the PATH. The arguments are its version, a name for this copy of it, and further
-# packages, such as the library of a target.
-use_rust() {
-    local version=$1 toolchain=$PWD/target/rust-for-$2
-    shift 2
+# Puts the oldest Rust that the manifest allows on the PATH. The arguments are a name for this copy of
+# it, and further packages, such as the library of a target.
+use_oldest_rust() {
+    local version toolchain=$PWD/target/rust-for-$1
+    version=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
+    shift
     [[ -x $toolchain/bin/cargo ]] ||
         micromamba create -y -q -p "$toolchain" -c conda-forge "rust=$version" "$@"
     PATH=$toolchain/bin:$PATH
     rustc --version | grep -F "rustc $version"
-}
-
-use_oldest_rust() {
-    use_rust "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" "$@"
 }
 
 need_node() {
