@@ -14,7 +14,8 @@ test("with no tables it works for 3v3, and says how to get the rest", async ({
   serve,
   isStatic,
 }) => {
-  const server = await serve(await emptyFolder());
+  const folder = await emptyFolder();
+  const server = await serve(folder);
   try {
     await explorer.open({}, server.url);
     await expect(page.locator("#coverage")).toContainText("Only 1 of the game's 498 parts");
@@ -28,7 +29,8 @@ test("with no tables it works for 3v3, and says how to get the rest", async ({
     await explorer.press("Puzzles");
     await expect(explorer.detail).toHaveText("Only one turn does it.");
     await explorer.open({ mode: "play", side: "black", strength: "perfect" }, server.url);
-    await expect(explorer.error).toContainText(/`malom solve( --out .+)?` would cover it/);
+    const command = isStatic ? "malom solve" : `malom solve --out ${folder}`;
+    await expect(explorer.error).toContainText(`\`${command}\` would cover it`);
   } finally {
     await server.stop();
   }
