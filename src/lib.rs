@@ -68,7 +68,7 @@ pub use crate::{
         Answer, Color, Ending, Game, Limits, Outcome, Position, Sector, Setup, Square, Turn, Turns,
         Value, Variant, Wdl,
     },
-    store::Options,
+    store::{FileRange, Options},
 };
 #[cfg(feature = "sectors")]
 pub use crate::{

@@ -1,27 +1,18 @@
-//! The distance to the next removal, with no limits. Long ones are looked up, and short ones
+//! The distance to the next removal, with no limits. A file gives it, or bounds within which it is
 //! searched for.
 
-use std::{collections::hash_map::Entry, ops::RangeInclusive};
+use std::{cmp::Reverse, collections::hash_map::Entry, ops::RangeInclusive};
 
 use super::search::{Proof, Search, Terms};
 use crate::{
     error::Error,
     game::{Outcome, Position, Sector, Turn},
-    tables::{DistanceFile, if_at_hand},
+    tables::{Distances, Reading, if_at_hand},
 };
 
 /// How far a win is searched in a sector that has no file of distances.
 const REACH_WITHOUT_FILE: u32 = 3;
 const GAPS_A_DISTANCE: u32 = 8;
-
-/// What a file of distances says of a won position.
-#[derive(Clone, Copy)]
-pub(super) enum Listed {
-    Long(u32),
-    /// It is not in the file, or there is no file.
-    No,
-    NotAtHand,
-}
 
 impl<'a> Search<'a> {
     /// That of a position with that outcome. A draw has none.
@@ -83,13 +74,11 @@ impl<'a> Search<'a> {
 
     /// The distance of a won position, if its sector's file lists it. That costs no search.
     pub(super) fn listed_distance(&mut self, position: &Position) -> Result<Option<u32>, Error> {
-        Ok(match self.listed(self.file(position)?, position)? {
-            Listed::Long(plies) => Some(plies),
-            Listed::No | Listed::NotAtHand => None,
-        })
+        let Some(file) = self.file(position)? else { return Ok(None) };
+        Ok(self.reading(file, position)?.and_then(Reading::exact))
     }
 
-    fn file(&self, position: &Position) -> Result<Option<&'a DistanceFile>, Error> {
+    pub(super) fn file(&self, position: &Position) -> Result<Option<Distances<'a>>, Error> {
         self.database.store.tables.distances(Sector(position.counts))
     }
 
@@ -101,24 +90,30 @@ impl<'a> Search<'a> {
         most: u32,
     ) -> Result<Option<u32>, Error> {
         let file = self.file(&wins[0])?;
-        if file.is_some_and(|file| file.longest().unwrap_or(file.short()) <= least) {
+        if file.is_some_and(|file| file.longest() <= least) {
             return Ok(Some(least));
         }
-        let (mut longest, mut is_complete) = (None, true);
+        let (mut readings, mut is_complete) = (Vec::with_capacity(wins.len()), true);
         for win in wins {
-            match self.listed(file, win)? {
-                Listed::Long(plies) if plies >= most => return Ok(Some(most)),
-                Listed::Long(plies) => longest = longest.max(Some(plies)),
-                Listed::No => {}
-                Listed::NotAtHand => is_complete = false,
+            let reading = match file {
+                Some(file) => self.reading(file, win)?,
+                None => Some(Reading::up_to(u32::MAX)),
+            };
+            match reading {
+                Some(reading) if reading.exact() >= Some(most) => return Ok(Some(most)),
+                Some(reading) => readings.push((win, reading)),
+                None => is_complete = false,
             }
         }
-        if !is_complete || longest.is_some() {
-            return Ok(longest.filter(|_| is_complete));
+        if !is_complete {
+            return Ok(None);
         }
+        // The longest spares the search of all that are surely no longer.
+        let longest = (0..readings.len()).min_by_key(|&place| Reverse(readings[place].1.most));
+        readings.swap(0, longest.unwrap_or(0));
         let mut plies = least.max(1);
-        for win in wins {
-            match self.of_short_win(win, file, plies, most)? {
+        for (win, reading) in readings {
+            match self.of_win(win, reading, plies, most)? {
                 Some(own) => plies = own,
                 None => return Ok(None),
             }
@@ -126,18 +121,29 @@ impl<'a> Search<'a> {
         Ok(Some(plies))
     }
 
-    /// For a win that the file does not list. It is `least` if the win takes no more than that.
-    fn of_short_win(
+    /// It is `least` if the win takes no more than that, and may stop at `most`.
+    fn of_win(
         &mut self,
         position: &Position,
-        file: Option<&DistanceFile>,
+        mut reading: Reading,
         least: u32,
         most: u32,
     ) -> Result<Option<u32>, Error> {
+        if reading.most <= least || most <= least {
+            return Ok(Some(least));
+        }
+        if reading.unless_within > 0 {
+            match self.within(Terms::Unlimited, position, Outcome::Win, reading.unless_within)? {
+                Proof::Never | Proof::TooLate => {}
+                Proof::Unknown => return Ok(None),
+                Proof::InTime | Proof::Certain => reading = Reading::up_to(reading.unless_within),
+            }
+        }
         // With a file, the longest search is spared: a win that is none of the others is that one.
-        let (first, end) = match file {
-            Some(file) => (least, file.short()),
-            None => (least.min(REACH_WITHOUT_FILE), REACH_WITHOUT_FILE + 1),
+        let has_file = reading.most != u32::MAX;
+        let (first, end) = match has_file {
+            true => (least.max(reading.least), reading.most),
+            false => (least.min(REACH_WITHOUT_FILE), REACH_WITHOUT_FILE + 1),
         };
         for plies in first..end.min(most) {
             match self.within(Terms::Unlimited, position, Outcome::Win, plies)? {
@@ -146,26 +152,19 @@ impl<'a> Search<'a> {
                 Proof::InTime | Proof::Certain => return Ok(Some(plies.max(least))),
             }
         }
-        Ok((file.is_some() || most <= end).then_some(end.min(most).max(least)))
+        Ok((has_file || most <= end).then_some(end.min(most).max(least)))
     }
 
-    /// It is asked for the limits, for the position's distance and for a turn's, and read once.
-    fn listed(
+    /// It is asked for the limits, for the position's distance and for a turn's, and read once. There
+    /// is none if its bytes are not at hand.
+    pub(super) fn reading(
         &mut self,
-        file: Option<&DistanceFile>,
+        file: Distances,
         position: &Position,
-    ) -> Result<Listed, Error> {
-        let Some(file) = file else { return Ok(Listed::No) };
-        let tables = &self.database.store.tables;
-        Ok(match self.listed.entry(position.without_clock()) {
+    ) -> Result<Option<Reading>, Error> {
+        Ok(match self.readings.entry(position.without_clock()) {
             Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => {
-                *place.insert(match if_at_hand(tables.long_win(file, position))? {
-                    Some(Some(plies)) => Listed::Long(plies),
-                    Some(None) => Listed::No,
-                    None => Listed::NotAtHand,
-                })
-            }
+            Entry::Vacant(place) => *place.insert(if_at_hand(file.read(position))?),
         })
     }
 }

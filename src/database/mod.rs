@@ -6,6 +6,7 @@ pub mod differential;
 mod distance;
 mod evaluation;
 mod exact;
+mod guided;
 mod limited;
 mod open;
 mod ranker;
@@ -37,7 +38,7 @@ use crate::{
     error::Error,
     game::{Answer, Ending, Game, Limits, Outcome, Position, Sector, Turn},
     store::{Options, Store},
-    tables::{LongWins, Table},
+    tables::{LongWins, PackedFile, Table},
 };
 
 /// Tables and sector files, of any of the variants, ready to be asked from any thread.
@@ -61,8 +62,8 @@ impl Database {
         Database { store: Arc::new(Store::new(Vec::new(), &Options::new())) }
     }
 
-    /// Opens a folder with any subset of the tables, and of the `.sec2` files with the `.secval` of
-    /// their variants.
+    /// Opens a packed file, or a folder with any subset of the tables, and of the `.sec2` files with
+    /// the `.secval` of their variants.
     ///
     /// The folder is listed now, so files added later are not seen. Letter case in names does not
     /// matter, and other files are passed over. Small sector files are copied into memory, and large
@@ -71,19 +72,21 @@ impl Database {
     ///
     /// # Errors
     ///
-    /// If the folder cannot be listed.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Database, Error> {
-        Options::new().open_all([folder])
+    /// If the folder cannot be listed. If the file is no packed file, is of a newer version, or is
+    /// damaged in its size, header or directory.
+    pub fn open(path: impl AsRef<Path>) -> Result<Database, Error> {
+        Options::new().open_all([path])
     }
 
     /// Opens files that the caller holds, such as an app's assets, without copying them.
     ///
     /// Each comes with its name, such as `std_3_4_0_0.wdl` or `assets/std.secval`. They are
-    /// treated as the files of a folder are.
+    /// treated as the files of a folder are. The name of a packed file ends in `.malom`.
     ///
     /// # Errors
     ///
-    /// If a name is not that of a table, a sector file or a `.secval`.
+    /// If a name is not that of a table, a sector file, a `.secval` or a packed file, or such a file
+    /// cannot be opened.
     pub fn from_bytes<N, B>(files: impl IntoIterator<Item = (N, B)>) -> Result<Database, Error>
     where
         N: AsRef<str>,
@@ -257,6 +260,11 @@ impl Database {
         &self.store.folders
     }
 
+    /// The packed files that it reads. Each tells its game and its fingerprint.
+    pub fn packed_files(&self) -> &[PackedFile] {
+        &self.store.tables.packed
+    }
+
     /// For each folder that has no file to read: what it has in their place, and what to do. Show
     /// these to the user.
     pub fn remarks(&self) -> &[String] {
@@ -277,14 +285,13 @@ impl Database {
         Ok(self.store.tables.table(sector)?.map_or(Answer::NotCovered(sector), Answer::Known))
     }
 
-    /// Opens a sector's file of distances.
+    /// Opens a sector's distances.
     ///
     /// # Errors
     ///
     /// As for [`Database::table`].
     pub fn long_wins(&self, sector: Sector) -> Result<Answer<LongWins<'_>>, Error> {
-        let set = &self.store.tables;
-        let wins = set.distances(sector)?.map(|file| LongWins { file, set });
+        let wins = self.store.tables.distances(sector)?.map(LongWins);
         Ok(wins.map_or(Answer::NotCovered(sector), Answer::Known))
     }
 
@@ -314,8 +321,7 @@ impl Database {
                      this file or that of the other side to move is wrong"
                 );
                 let sector = Sector(position.counts);
-                let name =
-                    self.store.tables.distances(sector)?.map(|file| file.source.name.clone());
+                let name = self.store.tables.distances(sector)?.map(|it| it.file_name().to_owned());
                 Err(Error::damaged(name.unwrap_or(sector.distances_name()), cause))
             }
             _ => Ok(()),

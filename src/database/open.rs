@@ -10,18 +10,18 @@ use crate::{
 };
 
 impl Options {
-    /// Opens any number of folders as one database, each as [`Database::open`] does. Of files with
-    /// one name, the first folder's is used. A sector file is read with the `.secval` of its own
-    /// folder.
+    /// Opens any number of folders and packed files as one database, each as [`Database::open`]
+    /// does. Where several have a sector, the first one's is used. A sector file is read with the
+    /// `.secval` of its own folder.
     ///
     /// # Errors
     ///
-    /// If a folder cannot be listed.
+    /// As for [`Database::open`].
     pub fn open_all(
         &self,
-        folders: impl IntoIterator<Item = impl AsRef<Path>>,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Database, Error> {
-        let catalogs = folders.into_iter().map(|folder| Catalog::of_folder(folder.as_ref()));
+        let catalogs = paths.into_iter().map(|path| Catalog::of_path(path.as_ref(), self));
         Ok(self.open_catalogs(catalogs.collect::<Result<_, _>>()?))
     }
 
@@ -29,7 +29,7 @@ impl Options {
     ///
     /// # Errors
     ///
-    /// If a name is not that of a table, a sector file or a `.secval`.
+    /// As for [`Database::from_bytes`].
     pub fn open_bytes<N, B>(
         &self,
         files: impl IntoIterator<Item = (N, B)>,
@@ -40,24 +40,24 @@ impl Options {
     {
         let mut catalog = Catalog::default();
         for (name, bytes) in files {
-            catalog.add_bytes(name.as_ref(), Arc::new(bytes))?;
+            catalog.add_bytes(name.as_ref(), Arc::new(bytes), self)?;
         }
         Ok(self.open_catalogs(vec![catalog]))
     }
 
     /// Opens tables that the caller reads. Each comes with its file's name, such as
-    /// `std_3_4_0_0.wdl` or `std_3_4_0_0.dtr`.
+    /// `std_3_4_0_0.wdl` or `std_3_4_0_0.dtr`. That of a packed file ends in `.malom`.
     ///
     /// # Errors
     ///
-    /// If a name is not like those.
+    /// If a name is not like those, or the start of a packed file is damaged or cannot be read.
     pub fn open_tables<N: AsRef<str>, S: Source + 'static>(
         &self,
         tables: impl IntoIterator<Item = (N, S)>,
     ) -> Result<Database, Error> {
         let mut catalog = Catalog::default();
         for (name, source) in tables {
-            catalog.add_source(name.as_ref(), Arc::new(source))?;
+            catalog.add_source(name.as_ref(), Arc::new(source), self)?;
         }
         Ok(self.open_catalogs(vec![catalog]))
     }
@@ -74,7 +74,7 @@ impl Options {
     #[cfg(feature = "sectors")]
     #[allow(unsafe_code)]
     pub unsafe fn open_mapped(&self, folder: impl AsRef<Path>) -> Result<Database, Error> {
-        let mut store = Store::new(vec![Catalog::of_folder(folder.as_ref())?], self);
+        let mut store = Store::new(vec![Catalog::of_path(folder.as_ref(), self)?], self);
         // SAFETY: the caller makes that promise.
         store.sector_files.mapping =
             Some(unsafe { crate::store::sector_files::MayMap::promised() });

@@ -7,14 +7,17 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use super::{Database, distance::Listed};
+use super::Database;
 use crate::{
     error::Error,
     game::{Answer, Game, Limits, Outcome, Position, Turn},
+    tables::{Distances, Reading},
 };
 
 /// Bounds the time and the memory of the search under limits, in turns tried.
 const EFFORT: u32 = 1_000_000;
+/// So short a search is quicker than asking a file.
+const PLAIN_PLIES: u32 = 3;
 /// Keeps the stack small. No line of the standard game comes near it.
 const MOST_DEPTH: u32 = 600;
 
@@ -40,8 +43,8 @@ pub(super) enum Terms {
 
 /// More plies never hurt the winner, so two numbers sum up all searches of a position.
 #[derive(Clone, Copy)]
-struct Bounds {
-    too_few: u32,
+pub(super) struct Bounds {
+    pub(super) too_few: u32,
     enough: u32,
     /// What `enough` plies show.
     proof: Proof,
@@ -81,7 +84,7 @@ pub(super) struct Search<'a> {
     /// The exact distances found so far.
     pub(super) distances: HashMap<Position, u32, FixedState>,
     /// What the files of distances have said so far.
-    pub(super) listed: HashMap<Position, Listed, FixedState>,
+    pub(super) readings: HashMap<Position, Option<Reading>, FixedState>,
     bounds: HashMap<(Terms, Position), Bounds, FixedState>,
     pub(super) effort_left: u32,
     /// How many more uncovered positions the search for one distance passes over. Another line may
@@ -97,7 +100,7 @@ impl<'a> Search<'a> {
             limits: game.limits(),
             drawing: game.drawing_positions(),
             distances: HashMap::default(),
-            listed: HashMap::default(),
+            readings: HashMap::default(),
             bounds: HashMap::default(),
             effort_left: EFFORT,
             gaps_left: 0,
@@ -129,7 +132,7 @@ impl<'a> Search<'a> {
         if !is_limited && outcome == Outcome::Loss {
             return self.defend(terms, position, plies);
         }
-        let bounds = self.bounds.get(&(terms, board)).copied().unwrap_or(Bounds::NONE);
+        let bounds = self.bounds_of(terms, position);
         if let Some(proof) = bounds.at(plies) {
             return Ok(proof);
         }
@@ -140,18 +143,41 @@ impl<'a> Search<'a> {
             return Ok(Proof::Unknown);
         }
         self.depth += u32::from(is_limited);
-        let found = match outcome {
-            Outcome::Win => self.attack(terms, position, plies, bounds),
+        let found = match (outcome, self.guide(terms, position, plies)?) {
+            (Outcome::Win, Some(file)) => self.guided_attack(file, position, plies),
+            (Outcome::Win, None) => self.attack(terms, position, plies, bounds),
             _ => self.defend(terms, position, plies).map(|proof| (proof, plies)),
         };
         self.depth -= u32::from(is_limited);
         let (proof, plies_taken) = found?;
-        self.bounds.entry((terms, board)).or_insert(Bounds::NONE).learn(proof, plies_taken);
+        self.learn(terms, position, proof, plies_taken);
         Ok(proof)
     }
 
+    pub(super) fn bounds_of(&self, terms: Terms, position: &Position) -> Bounds {
+        self.bounds.get(&(terms, position.without_clock())).copied().unwrap_or(Bounds::NONE)
+    }
+
+    pub(super) fn learn(&mut self, terms: Terms, position: &Position, proof: Proof, plies: u32) {
+        let bounds = self.bounds.entry((terms, position.without_clock()));
+        bounds.or_insert(Bounds::NONE).learn(proof, plies);
+    }
+
+    /// The file that helps a search of so many plies from a position with the winner to move.
+    fn guide(
+        &self,
+        terms: Terms,
+        position: &Position,
+        plies: u32,
+    ) -> Result<Option<Distances<'a>>, Error> {
+        if terms == Terms::Limited || plies <= PLAIN_PLIES {
+            return Ok(None);
+        }
+        Ok(self.file(position)?.filter(|file| plies > file.skipped()))
+    }
+
     /// One good turn is enough for the winner. The proof comes with the plies that it holds for.
-    fn attack(
+    pub(super) fn attack(
         &mut self,
         terms: Terms,
         position: &Position,
@@ -194,7 +220,19 @@ impl<'a> Search<'a> {
     ) -> Result<Proof, Error> {
         let moves = position.turns().filter(|turn| !turn.restarts_the_clock());
         match terms {
-            Terms::Unlimited => self.try_in_order(terms, position, outcome, plies, moves),
+            Terms::Unlimited => {
+                let first = moves.clone().next().filter(|_| outcome == Outcome::Loss);
+                let guide = first.map(|turn| self.guide(terms, &position.after(turn), plies - 1));
+                let Some(file) = guide.transpose()?.flatten() else {
+                    return self.try_in_order(terms, position, outcome, plies, moves);
+                };
+                match self.has_outcome(position, outcome)? {
+                    Proof::Certain => {}
+                    other => return Ok(other),
+                }
+                let moves = self.slowest_first(file, position)?;
+                self.try_in_order(terms, position, outcome, plies, moves.into_iter())
+            }
             Terms::Limited => {
                 let moves = self.likeliest_first(position, outcome, moves)?;
                 self.effort_left = self.effort_left.saturating_sub(moves.len() as u32);
@@ -233,9 +271,17 @@ impl<'a> Search<'a> {
         position: &Position,
         outcome: Outcome,
     ) -> Result<Proof, Error> {
-        if terms == Terms::Limited {
-            return self.under_limits(position, outcome);
+        match terms {
+            Terms::Limited => self.under_limits(position, outcome),
+            Terms::Unlimited => self.has_outcome(position, outcome),
         }
+    }
+
+    pub(super) fn has_outcome(
+        &mut self,
+        position: &Position,
+        outcome: Outcome,
+    ) -> Result<Proof, Error> {
         Ok(match self.database.outcome_between(position, bounds_that_show(outcome))? {
             Answer::Known(found) if found == outcome => Proof::Certain,
             Answer::Known(_) => Proof::Never,

@@ -45,6 +45,29 @@ pub(crate) const fn mill_points(variant: Variant, stones: u32) -> u32 {
     between | at_an_end | across
 }
 
+/// How many ways there are to slide one of `stones` to one of the `empty` squares.
+#[inline(always)]
+pub(crate) const fn slides(variant: Variant, stones: u32, empty: u32) -> u32 {
+    let across = empty & spokes(variant);
+    (clockwise(stones) & empty).count_ones()
+        + (anticlockwise(stones) & empty).count_ones()
+        + (stones << 8 & across).count_ones()
+        + (stones >> 8 & across).count_ones()
+}
+
+/// The squares, empty or not, on which a slide of one of `stones` would close a mill.
+#[inline(always)]
+pub(crate) const fn closed_by_slides(variant: Variant, stones: u32) -> u32 {
+    let (ahead, behind) = (clockwise(stones), anticlockwise(stones));
+    let beside = (stones << 8 | stones >> 8) & spokes(variant);
+    // The stone must come from outside the line that it closes.
+    let between = ahead & behind & beside & MIDPOINTS;
+    let at_an_end = ahead & clockwise(ahead) & (behind | beside)
+        | behind & anticlockwise(behind) & (ahead | beside);
+    let across = (stones << 8 | stones >> 16) & (stones << 16 | stones >> 8) & spokes(variant);
+    between | at_an_end & CORNERS | across & (ahead | behind)
+}
+
 /// The stones of `stones` that may be removed: those outside mills, or all if there are none.
 #[inline]
 pub(crate) const fn removable(variant: Variant, stones: u32) -> u32 {

@@ -3,6 +3,7 @@
 use super::{Color, Position, Sector};
 
 /// The last step of SplitMix64.
+#[inline]
 pub(crate) fn mixed(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,17 +1,17 @@
-//! Which files a database has, and where each one is. No file is opened here.
+//! Which files a database has, and where each one is. Only a packed file is opened here.
 
 use std::{
     collections::BTreeMap,
-    fs,
+    fs, io,
     path::{self, Path, PathBuf},
     sync::Arc,
 };
 
-use super::misplaced;
+use super::{FileRange, Options, files, misplaced, table_file::InMemory};
 use crate::{
     error::{Error, Printable, quoted},
     game::{Sector, Variant},
-    tables::{ByKind, NamedSource, Source},
+    tables::{ByKind, NamedSource, PackedFile, Source},
 };
 
 /// A whole file that is already in memory.
@@ -49,10 +49,44 @@ pub(crate) struct Catalog {
     pub(super) tables: ByKind<Origin>,
     /// The tables that the caller reads.
     pub(super) sources: ByKind<NamedSource>,
+    pub(super) packed: Vec<PackedFile>,
+}
+
+/// Whether a name that comes with bytes or a source is that of a packed file.
+fn is_packed(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".malom")
 }
 
 impl Catalog {
-    pub(crate) fn of_folder(folder: &Path) -> Result<Catalog, Error> {
+    /// That of a folder, or of a packed file with any name.
+    pub(crate) fn of_path(path: &Path, options: &Options) -> Result<Catalog, Error> {
+        if !path.is_file() {
+            return Catalog::of_folder(path);
+        }
+        let (mut catalog, name) = (Catalog::default(), path.display().to_string());
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if Catalog::default().add(&file_name, Origin::File(path.into())) {
+            let cause = "it is one file of a folder; name the folder, or a packed file";
+            return Err(Error::io(path, &io::Error::new(io::ErrorKind::NotADirectory, cause)));
+        }
+        let file = files::open(path)?;
+        let length = file.metadata().map_err(|error| Error::io(path, &error))?.len();
+        catalog.add_packed(&name, Arc::new(FileRange::new(file, 0, length)), options)?;
+        Ok(catalog)
+    }
+
+    fn add_packed(
+        &mut self,
+        name: &str,
+        source: Arc<dyn Source>,
+        options: &Options,
+    ) -> Result<(), Error> {
+        let source = NamedSource { name: name.to_owned(), source: Ok(source) };
+        self.packed.push(PackedFile::open(source, options.table_cache_limit, options.portable)?);
+        Ok(())
+    }
+
+    fn of_folder(folder: &Path) -> Result<Catalog, Error> {
         let unreadable = |error| Error::io(folder, &error);
         // Files open on first use, and the working directory may have changed by then.
         let folder = path::absolute(folder).map_err(unreadable)?;
@@ -74,22 +108,41 @@ impl Catalog {
         Ok(catalog)
     }
 
-    pub(crate) fn add_bytes(&mut self, name: &str, bytes: SharedBytes) -> Result<(), Error> {
+    pub(crate) fn add_bytes(
+        &mut self,
+        name: &str,
+        bytes: SharedBytes,
+        options: &Options,
+    ) -> Result<(), Error> {
+        if is_packed(name) {
+            return self.add_packed(name, Arc::new(InMemory(bytes)), options);
+        }
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         if self.add(file_name, Origin::Supplied(name.to_owned(), bytes)) {
             return Ok(());
         }
         let cause = format!(
-            "{} is not like std_3_4_0_0.sec2, std.secval or std_3_4_0_0.wdl",
+            "{} is not like std_3_4_0_0.sec2, std.secval, std_3_4_0_0.wdl or mill.malom",
             quoted(file_name)
         );
         Err(Error::input("file name", cause))
     }
 
-    pub(crate) fn add_source(&mut self, name: &str, source: Arc<dyn Source>) -> Result<(), Error> {
+    pub(crate) fn add_source(
+        &mut self,
+        name: &str,
+        source: Arc<dyn Source>,
+        options: &Options,
+    ) -> Result<(), Error> {
+        if is_packed(name) {
+            return self.add_packed(name, source, options);
+        }
         let Some((sources, sector)) = place_in(&mut self.sources, &name.to_ascii_lowercase())
         else {
-            let cause = format!("{} is not like std_3_4_0_0.wdl or std_3_4_0_0.dtr", quoted(name));
+            let cause = format!(
+                "{} is not like std_3_4_0_0.wdl, std_3_4_0_0.dtr or mill.malom",
+                quoted(name)
+            );
             return Err(Error::input("file name", cause));
         };
         let named = NamedSource { name: name.to_owned(), source: Ok(source) };

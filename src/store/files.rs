@@ -75,7 +75,7 @@ impl FilePool {
     }
 }
 
-fn open(path: &Path) -> Result<File, Error> {
+pub(super) fn open(path: &Path) -> Result<File, Error> {
     // Asked first, because opening a named pipe would wait for a writer.
     let kind = fs::metadata(path).map_err(|error| match fs::read_link(path) {
         Ok(target) => {

@@ -37,7 +37,9 @@ pub(super) fn remark(folder: &Path) -> Option<String> {
         children.iter().flat_map(|child| &child.1).filter(|it| it.is_dir()).take(MOST_FOLDERS);
     let grandchildren = Vec::from_iter(deeper.map(|it| (it.clone(), entries(it))));
 
-    if let Some((inner, _)) = children
+    if let Some(packed) = with_ending(&own, &["malom"]).filter(|it| it.is_file()) {
+        say(format!("it has {}; name that file", shown(packed)))
+    } else if let Some((inner, _)) = children
         .iter()
         .chain(&grandchildren)
         .find(|it| with_ending(&it.1, &["sec2", "wdl"]).is_some())

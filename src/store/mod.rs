@@ -1,6 +1,7 @@
 //! Finding, checking and holding the files of one database.
 
 mod catalog;
+mod file_range;
 mod files;
 mod misplaced;
 mod options;
@@ -12,12 +13,12 @@ mod table_file;
 use std::{path::PathBuf, sync::Arc};
 
 pub(crate) use self::catalog::Catalog;
-pub use self::options::Options;
+pub use self::{file_range::FileRange, options::Options};
 use self::{
     files::{FilePool, Holder},
     table_file::source_of,
 };
-use crate::tables::{ByKind, TableSet};
+use crate::tables::{ByKind, PackedFile, TableSet};
 
 /// The most files that one database has open, across all threads.
 const OPEN_FILES: usize = 16;
@@ -40,8 +41,16 @@ impl Store {
         catalogs.push(built_in);
 
         let files = Arc::new(FilePool::new(OPEN_FILES));
-        let mut sources = ByKind::default();
+        let (mut sources, mut packed) = (ByKind::default(), Vec::new());
         for catalog in catalogs.iter_mut().rev() {
+            // The set prefers a table to a packed file, so those of later catalogs must go.
+            for (sector, has_distances) in catalog.packed.iter().flat_map(PackedFile::sectors) {
+                sources.outcomes.remove(&sector);
+                if has_distances {
+                    sources.distances.remove(&sector);
+                }
+            }
+            packed.splice(..0, catalog.packed.drain(..));
             let ByKind { outcomes, distances } = std::mem::take(&mut catalog.tables);
             for (sector, origin) in outcomes {
                 sources.outcomes.insert(sector, source_of(Holder::Table(sector), origin, &files));
@@ -57,7 +66,7 @@ impl Store {
         let folders = catalogs.iter().map(|catalog| catalog.folder.clone());
         Store {
             folders: folders.filter(|folder| folder.is_absolute()).collect(),
-            tables: TableSet::new(sources, options.table_cache_limit),
+            tables: TableSet::new(sources, packed, options.table_cache_limit),
             remarks: catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect(),
             #[cfg(feature = "sectors")]
             sector_files: sector_files::SectorFiles::new(catalogs, options, files),

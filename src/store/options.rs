@@ -52,6 +52,9 @@ impl Options {
     ///
     /// All threads and all clones of the database share them. Each table in use also keeps its
     /// index and model, which are at most 0.6 MiB.
+    ///
+    /// A packed file keeps as many bytes of its own, but at most 16 MiB. Its networks and indexes
+    /// come on top of that.
     pub const fn table_cache_limit(mut self, bytes: u64) -> Options {
         self.table_cache_limit = bytes;
         self

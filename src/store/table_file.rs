@@ -16,13 +16,15 @@ use crate::{
     tables::{NamedSource, Source},
 };
 
-pub(super) fn source_of(holder: Holder, origin: Origin, files: &Arc<FilePool>) -> NamedSource {
-    struct InMemory(SharedBytes);
-    impl AsRef<[u8]> for InMemory {
-        fn as_ref(&self) -> &[u8] {
-            (*self.0).as_ref()
-        }
+pub(super) struct InMemory(pub(super) SharedBytes);
+
+impl AsRef<[u8]> for InMemory {
+    fn as_ref(&self) -> &[u8] {
+        (*self.0).as_ref()
     }
+}
+
+pub(super) fn source_of(holder: Holder, origin: Origin, files: &Arc<FilePool>) -> NamedSource {
     let name = origin.name();
     let source: Result<Arc<dyn Source>, Error> = match origin {
         Origin::Embedded(bytes) | Origin::Supplied(_, bytes) => Ok(Arc::new(InMemory(bytes))),

@@ -111,9 +111,8 @@ impl DecodedCache {
             None => number,
         };
         let mut words = Vec::with_capacity(file.wins_in(block) as usize);
-        file.find_in(block, |number, plies| {
+        file.visit(block, last_wanted, |number, plies| {
             words.push(number << 16 | u64::from(plies));
-            number >= last_wanted
         })?;
         let wins = Decoded { count: words.len() as u32, words: words.into() };
         let distance = wins.distance(number);

@@ -75,19 +75,18 @@ impl DistanceFile {
     /// Shows `each` the number and the distance of every win in it.
     pub(crate) fn each_win(&self, mut each: impl FnMut(u64, u32)) -> Result<(), Error> {
         for block in 0..self.index.len() {
-            self.find_in(block, |number, plies| {
-                each(number, plies);
-                false
-            })?;
+            self.visit(block, u64::MAX, &mut each)?;
         }
         Ok(())
     }
 
-    pub(super) fn find_in(
+    /// Shows `each` the wins of a block, up to the first whose number is `last` or more.
+    pub(super) fn visit(
         &self,
         block: usize,
-        mut is_wanted: impl FnMut(u64, u32) -> bool,
-    ) -> Result<Option<(u64, u32)>, Error> {
+        last: u64,
+        mut each: impl FnMut(u64, u32),
+    ) -> Result<(), Error> {
         let (block, offset) = self.index[block];
         let bytes = self.source.block(offset, block.bytes.into(), block.checksum)?;
         for win in block.decode(&bytes) {
@@ -96,10 +95,11 @@ impl DistanceFile {
             });
             let (number, plies) =
                 win.ok_or_else(|| self.source.bad_block(offset, "is not a list of wins"))?;
-            if is_wanted(number, plies) {
-                return Ok(Some((number, plies)));
+            each(number, plies);
+            if number >= last {
+                break;
             }
         }
-        Ok(None)
+        Ok(())
     }
 }

@@ -56,10 +56,6 @@ impl TableFile {
         Ok(TableFile { header, numbering, model, index, source })
     }
 
-    pub(crate) fn units(&self) -> u32 {
-        self.index[self.index.len() - 1].first_unit
-    }
-
     /// The bytes of a block, once they have passed their checksum.
     pub(crate) fn block(&self, number: usize) -> Result<Vec<u8>, Error> {
         let [place, next] = [&self.index[number], &self.index[number + 1]];

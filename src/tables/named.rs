@@ -1,4 +1,4 @@
-//! A source with the name that its errors give, and the checks that both kinds of file need.
+//! A source with the name that its errors give, and the checks that every kind of file needs.
 
 use std::{io, sync::Arc};
 
@@ -27,7 +27,7 @@ impl NamedSource {
         })
     }
 
-    fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
+    pub(super) fn read(&self, offset: u64, length: usize) -> Result<Vec<u8>, Error> {
         let mut bytes = vec![0; length];
         self.ask(|source| source.read_at(offset, &mut bytes))?;
         Ok(bytes)
@@ -48,6 +48,10 @@ impl NamedSource {
         if named != held {
             return Err(self.damaged(format!("it holds {held}, and not what its name says")));
         }
+        self.check_length(length, due)
+    }
+
+    pub(super) fn check_length(&self, length: u64, due: u64) -> Result<(), Error> {
         if length != due {
             let fault = if length < due { "cut short" } else { "too long" };
             return Err(self.damaged(format!("it is {fault}: {length} bytes, not {due}")));

@@ -1,12 +1,13 @@
 //! The tables of one database, and the short search that answers what they leave out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use once_cell::sync::OnceCell;
 
 use super::{
-    Table, cache::DecodedCache, distance_file::DistanceFile, file::TableFile, if_at_hand,
-    named::NamedSource,
+    Distances, PackedFile, Table, cache::DecodedCache, distance_file::DistanceFile,
+    distances::Holder, file::TableFile, if_at_hand, named::NamedSource, packed::PackedSector,
+    search::best_of, table::Outcomes,
 };
 use crate::{
     error::Error,
@@ -57,61 +58,85 @@ impl Slot<TableFile> {
 pub(crate) struct TableSet {
     outcomes: Slots<TableFile>,
     distances: Slots<DistanceFile>,
+    /// They answer for the sectors that have no slot.
+    pub(crate) packed: Box<[PackedFile]>,
+    /// Ascending.
+    sectors: Box<[Sector]>,
     cache: OnceCell<DecodedCache>,
     cache_limit: u64,
 }
 
 impl TableSet {
-    pub(crate) fn new(sources: ByKind<NamedSource>, cache_limit: u64) -> TableSet {
+    pub(crate) fn new(
+        sources: ByKind<NamedSource>,
+        packed: Vec<PackedFile>,
+        cache_limit: u64,
+    ) -> TableSet {
+        let mut sectors = BTreeSet::new();
+        sectors.extend(sources.outcomes.keys());
+        sectors.extend(packed.iter().flat_map(PackedFile::sectors).map(|(sector, _)| sector));
         TableSet {
             outcomes: slots(sources.outcomes),
             distances: slots(sources.distances),
+            packed: packed.into(),
+            sectors: sectors.into_iter().collect(),
             cache: OnceCell::new(),
             cache_limit,
         }
     }
 
     pub(crate) fn sectors(&self) -> impl ExactSizeIterator<Item = Sector> {
-        self.outcomes.iter().map(|slot| slot.sector)
+        self.sectors.iter().copied()
     }
 
-    /// The name of that sector's table, if there is one.
+    fn packed_with(&self, sector: Sector) -> impl Iterator<Item = (&PackedFile, &PackedSector)> {
+        self.packed.iter().filter_map(move |file| Some((file, file.sector(sector)?)))
+    }
+
+    /// The name of the file with that sector's table, if there is one.
     pub(crate) fn name_of(&self, sector: Sector) -> Option<&str> {
-        Some(&find(&self.outcomes, sector)?.source.name)
+        Some(match find(&self.outcomes, sector) {
+            Some(slot) => &slot.source.name,
+            None => &self.packed_with(sector).next()?.0.source.name,
+        })
     }
 
     pub(crate) fn table(&self, sector: Sector) -> Result<Option<Table<'_>>, Error> {
-        let Some(slot) = find(&self.outcomes, sector) else { return Ok(None) };
-        Ok(if_at_hand(slot.file())?.map(|file| Table { file, set: self }))
+        let outcomes = match find(&self.outcomes, sector) {
+            Some(slot) => if_at_hand(slot.file())?.map(Outcomes::File),
+            None => self.packed_with(sector).next().map(|(file, own)| Outcomes::Packed(file, own)),
+        };
+        Ok(outcomes.map(|outcomes| Table { sector, outcomes, set: self }))
     }
 
-    pub(crate) fn distances(&self, sector: Sector) -> Result<Option<&DistanceFile>, Error> {
-        let Some(slot) = find(&self.distances, sector) else { return Ok(None) };
+    pub(crate) fn distances(&self, sector: Sector) -> Result<Option<Distances<'_>>, Error> {
+        let Some(slot) = find(&self.distances, sector) else {
+            return Ok(self.packed_distances(sector));
+        };
         let open = || DistanceFile::open(slot.source.clone(), sector).map(Box::new);
-        Ok(if_at_hand(slot.file.get_or_try_init(open))?.map(Box::as_ref))
+        let file = if_at_hand(slot.file.get_or_try_init(open))?;
+        Ok(file.map(|file| Distances(Holder::File(file, self))))
     }
 
-    /// What one of its files of distances says of a position.
-    pub(crate) fn long_win(
-        &self,
-        file: &DistanceFile,
-        position: &Position,
-    ) -> Result<Option<u32>, Error> {
-        self.cache().long_win(file, position)
+    fn packed_distances(&self, sector: Sector) -> Option<Distances<'_>> {
+        self.packed_with(sector).find_map(|(file, own)| {
+            Some(Distances(Holder::Packed(file, own, own.entry.distances.as_ref()?)))
+        })
     }
 
-    fn cache(&self) -> &DecodedCache {
+    pub(super) fn cache(&self) -> &DecodedCache {
         self.cache.get_or_init(|| DecodedCache::new(self.cache_limit))
     }
 
     pub(crate) fn has_distances(&self, sector: Sector) -> bool {
-        find(&self.distances, sector).is_some()
+        find(&self.distances, sector).is_some() || self.packed_distances(sector).is_some()
     }
 
     pub(crate) fn clear_cache(&self) {
         if let Some(cache) = self.cache.get() {
             cache.clear();
         }
+        self.packed.iter().for_each(PackedFile::clear_cache);
     }
 
     /// The outcome of a position with no removal pending.
@@ -129,11 +154,10 @@ impl TableSet {
         self.search(position, bounds, DEEPEST_SEARCH)
     }
 
-    /// Alpha-beta: the answer is exact between the two bounds, and beyond one it may stop at it.
     fn search(
         &self,
         position: &Position,
-        [least, enough]: [Outcome; 2],
+        bounds: [Outcome; 2],
         plies_left: u32,
     ) -> Result<Answer<Outcome>, Error> {
         if let Some(outcome) = position.outcome() {
@@ -141,7 +165,10 @@ impl TableSet {
         }
         let sector = Sector(position.counts);
         let Some(slot) = find(&self.outcomes, sector) else {
-            return Ok(Answer::NotCovered(sector));
+            return match self.packed_with(sector).next() {
+                Some((file, _)) => file.outcome_between(position, bounds),
+                None => Ok(Answer::NotCovered(sector)),
+            };
         };
         let Some(file) = if_at_hand(slot.file())? else {
             return Ok(Answer::NotCovered(sector));
@@ -155,17 +182,8 @@ impl TableSet {
             let cause = "it stores no outcomes, and nor do the tables that lead to it";
             return Err(slot.source.damaged(cause));
         }
-
-        let (mut best, mut missing) = (least, None);
-        for turn in position.turns_by_promise() {
-            match self.search(&position.after(turn), [-enough, -best], plies_left - 1)? {
-                Answer::Known(outcome) => best = best.max(-outcome),
-                Answer::NotCovered(sector) => missing = Some(sector),
-            }
-            if best >= enough {
-                return Ok(Answer::Known(best));
-            }
-        }
-        Ok(missing.map_or(Answer::Known(best), Answer::NotCovered))
+        best_of(position, position.turns_by_promise(), bounds, |after, bounds| {
+            self.search(after, bounds, plies_left - 1)
+        })
     }
 }

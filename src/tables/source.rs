@@ -2,7 +2,7 @@
 
 use std::io;
 
-/// The bytes of one table, read a piece at a time: a file, memory, or a reader of your own.
+/// The bytes of one table or packed file, read a piece at a time: a file, memory, or a reader of your own.
 ///
 /// The first use of a table reads its header, and then its index. After that, a lookup reads one
 /// block of about 2 KB. All that is read is checked, and an error is never remembered, so a source
@@ -13,7 +13,7 @@ use std::io;
 /// It is implemented for whatever holds bytes, such as `Vec<u8>` and `&'static [u8]`.
 /// [`Options::open_tables`](crate::Options::open_tables) takes sources.
 pub trait Source: Send + Sync {
-    /// The size of the whole table.
+    /// The size of the whole.
     ///
     /// # Errors
     ///

@@ -13,6 +13,8 @@ use crate::{
 
 /// A game needs few outcomes again, and a phone has little memory.
 const TABLE_CACHE_BYTES: u64 = 2 << 20;
+/// A packed file is searched more deeply, and one turn's search spares much of the next one's.
+const PACKED_CACHE_BYTES: u64 = 8 << 20;
 const SECTOR_FILE_BYTES: u64 = 8 << 20;
 
 /// Perfect play for an app that asks once for each action.
@@ -55,17 +57,18 @@ pub enum NoAnswer {
 }
 
 impl Oracle {
-    /// Opens a folder of tables or sector files, with the small caches that suit a phone. For other
+    /// Opens a packed file, or a folder of tables or sector files, with the small caches that suit a phone. For other
     /// settings, or for files in memory, make it from a [`Database`].
     ///
     /// # Errors
     ///
-    /// If the folder cannot be listed, or has no file that this build reads.
+    /// As for [`Database::open`], or if the folder has no file that this build reads.
     pub fn open(path: impl AsRef<Path>) -> Result<Oracle, Error> {
         // An app takes a failure for a wrong path, so the embedded sector must not hide one.
+        let cache = if path.as_ref().is_file() { PACKED_CACHE_BYTES } else { TABLE_CACHE_BYTES };
         let options = Options::new()
             .embedded_fallback(false)
-            .table_cache_limit(TABLE_CACHE_BYTES)
+            .table_cache_limit(cache)
             .memory_limit(SECTOR_FILE_BYTES);
         let database = options.open_all([&path])?;
         if database.sectors().is_empty() {

@@ -9,6 +9,7 @@ mod holes;
 mod index;
 mod layers;
 mod notation;
+mod packed;
 mod ranking;
 mod referee;
 mod rules;

@@ -35,7 +35,10 @@ impl Folder {
         if row.transpose().map_err(Failure::of_files)?.is_none()
             && !database.tables().any(|sector| sector.variant() == variant)
         {
-            let cause = format!("the folder has no {variant}_*.sec2 file or {variant}_*.wdl table");
+            let cause = match database.packed_files() {
+                [file] => format!("it holds the game {}, not {variant}", file.variant()),
+                _ => format!("the folder has no {variant}_*.sec2 file or {variant}_*.wdl table"),
+            };
             return Err(Failure::new(Status::BadFile, path.display(), cause));
         }
         Ok(Folder { database, variant, walks: Cursors::default() })

@@ -46,9 +46,9 @@ impl MovesFlag {
 
 #[derive(Args)]
 pub struct DbFlag {
-    /// A folder of tables or sector files. It may be given more than once [default: the one that
-    /// `malom solve` writes to]
-    #[arg(long, env = "MALOM_DB", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    /// A packed file, or a folder of tables or sector files. It may be given more than once
+    /// [default: the folder that `malom solve` writes to]
+    #[arg(long, env = "MALOM_DB", value_name = "PATH", value_hint = ValueHint::AnyPath)]
     db: Vec<OsString>,
 
     /// Believe sector files without checking their SHA-256. A damaged one may then answer wrongly
@@ -57,15 +57,15 @@ pub struct DbFlag {
 }
 
 impl DbFlag {
-    /// The folders that were named, or else the per-user one if it is there.
-    pub fn folders(&self) -> Vec<PathBuf> {
+    /// Those that were named, or else the per-user folder if it is there.
+    pub fn paths(&self) -> Vec<PathBuf> {
         // Shells clear a variable by making it empty.
-        let mut folders =
+        let mut paths =
             Vec::from_iter(self.db.iter().filter(|it| !it.is_empty()).map(PathBuf::from));
-        if folders.is_empty() {
-            folders.extend(data_folder().filter(|folder| folder.exists()));
+        if paths.is_empty() {
+            paths.extend(data_folder().filter(|folder| folder.exists()));
         }
-        folders
+        paths
     }
 
     pub fn open(&self) -> Result<Database, Error> {
@@ -74,7 +74,7 @@ impl DbFlag {
 
     pub fn open_with(&self, options: &Options) -> Result<Database, Error> {
         let options = options.clone().trust_sector_files(self.trust_sector_files);
-        let database = options.open_all(self.folders())?;
+        let database = options.open_all(self.paths())?;
         database.remarks().iter().for_each(complain);
         Ok(database)
     }

@@ -15,6 +15,7 @@ use crate::{
     generate::GenerateArgs,
     info::InfoArgs,
     line::LineArgs,
+    pack::PackArgs,
     play::PlayArgs,
     puzzles::PuzzleArgs,
     query::{self, Query},
@@ -53,7 +54,7 @@ pub enum Command {
     Review(ReviewArgs),
     /// Open the explorer: a board in your browser, on which every turn shows its value
     Serve(ServeArgs),
-    /// Show what a folder covers, and what it lacks
+    /// Show what a folder or packed file covers, and what it lacks
     Info(InfoArgs),
     /// Write the positions of a sector with their values, as CSV or JSON Lines
     Export(ExportArgs),
@@ -63,10 +64,12 @@ pub enum Command {
     Puzzles(PuzzleArgs),
     /// Play two players against each other from seeded random starts
     Match(MatchArgs),
-    /// Check a folder's files against their checksums and the rules
+    /// Check a packed file, or a folder's files, against their checksums and the rules
     Verify(VerifyArgs),
     /// Solve the whole game, so that the other commands answer from the first turn
     Solve(SolveArgs),
+    /// Turn the solved game into one small file, which can ship inside an app
+    Pack(PackArgs),
     /// Write sector files for endings, which add the distance to the end of the game
     Generate(GenerateArgs),
     /// Print the script that lets a shell complete this command

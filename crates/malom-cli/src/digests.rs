@@ -18,27 +18,32 @@ const MOST_LINES: u64 = 150_000;
 pub struct Digests {
     /// The folder's files that the list names, with their sums.
     expected: BTreeMap<PathBuf, String>,
-    /// The folder's sector files and tables that it does not name.
+    /// The sector files, tables and packed files that it does not name.
     pub unlisted: Vec<String>,
 }
 
 impl Digests {
     /// The list may name files that the folder lacks, since any subset is a database.
-    pub fn read(list: &Path, folders: &[PathBuf]) -> Result<Digests, String> {
+    pub fn read(list: &Path, paths: &[PathBuf]) -> Result<Digests, String> {
         let sums = sums_by_name(list).map_err(|cause| format!("{}: {cause}", list.display()))?;
-        let mut entries = Vec::new();
-        for folder in folders {
-            let listing = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-            entries.extend(listing.map_err(|error| format!("{}: {error}", folder.display()))?);
+        let mut files = Vec::new();
+        for path in paths {
+            if path.is_file() {
+                files.push(path.clone());
+                continue;
+            }
+            let listing = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+            let listing = listing.map_err(|error| format!("{}: {error}", path.display()))?;
+            files.extend(listing.iter().map(fs::DirEntry::path));
         }
         let mut digests = Digests { expected: BTreeMap::new(), unlisted: Vec::new() };
-        for entry in entries {
-            let name = entry.file_name().to_string_lossy().to_lowercase();
+        for file in files {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let is_data = paths.contains(&file)
+                || [".sec2", ".wdl", ".dtr"].iter().any(|it| name.ends_with(it));
             match sums.get(&name) {
-                Some(sum) => _ = digests.expected.insert(entry.path(), sum.clone()),
-                None if [".sec2", ".wdl", ".dtr"].iter().any(|it| name.ends_with(it)) => {
-                    digests.unlisted.push(name)
-                }
+                Some(sum) => _ = digests.expected.insert(file, sum.clone()),
+                None if is_data => digests.unlisted.push(name),
                 None => {}
             }
         }

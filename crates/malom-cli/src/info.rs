@@ -1,10 +1,10 @@
-//! `malom info`: what a folder covers, and what it lacks.
+//! `malom info`: what a folder or packed file covers, and what it lacks.
 
 use std::io::Write;
 
 use clap::Args;
 use indicatif::ProgressBar;
-use malom_db::{Database, Error, Sector, Variant, Walk, raw};
+use malom_db::{Database, Error, Sector, Variant, Walk, raw, tables::PackedFile};
 use malom_study::{
     remedy::{remedy, solve_command},
     text::printable,
@@ -64,6 +64,29 @@ struct InfoObject {
     sectors: Vec<SectorRow>,
     missing: Vec<String>,
     whole_game: WholeGame,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packed_files: Vec<PackedObject>,
+}
+
+#[derive(Serialize)]
+struct PackedObject {
+    file: String,
+    variant: String,
+    version: u16,
+    bytes: u64,
+    fingerprint: String,
+}
+
+impl From<&PackedFile> for PackedObject {
+    fn from(file: &PackedFile) -> PackedObject {
+        PackedObject {
+            file: file.to_string(),
+            variant: file.variant().to_string(),
+            version: file.version(),
+            bytes: file.bytes(),
+            fingerprint: file.fingerprint(),
+        }
+    }
 }
 
 /// How much of the official set of sectors is there. No turn leads to some of them from the start.
@@ -112,7 +135,7 @@ fn count(database: &Database, sector: Sector) -> Result<Census, Error> {
 }
 
 pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
-    let open = || arguments.memory.options().open_all(arguments.source.folders());
+    let open = || arguments.memory.options().open_all(arguments.source.paths());
     let database = arguments.source.open_with(&arguments.memory.options())?;
     let asked = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let mut asked = asked.collect::<Result<Vec<_>, _>>()?;
@@ -165,7 +188,11 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     let solvable = missing.last().copied().filter(|sector| remedy(&database, *sector).is_some());
     if arguments.json {
         let missing = missing.iter().map(|sector| sector.file_name()).collect();
-        view::write_json(&mut out, &InfoObject { sectors: rows, missing, whole_game })?;
+        let packed_files = database.packed_files().iter().map(PackedObject::from).collect();
+        view::write_json(
+            &mut out,
+            &InfoObject { sectors: rows, missing, whole_game, packed_files },
+        )?;
     } else if missing.is_empty() {
         writeln!(
             out,
@@ -191,6 +218,9 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     }
     if !arguments.json {
         writeln!(out, "The whole game ({variant}): {covered} of {} sectors.", official.len())?;
+        for line in database.packed_files().iter().flat_map(view::about_packed) {
+            writeln!(out, "{}", printable(&line))?;
+        }
     }
     Ok(out.flush()?)
 }

@@ -12,6 +12,7 @@ mod generate;
 mod info;
 mod line;
 mod lines;
+mod pack;
 mod play;
 mod process;
 mod puzzles;
@@ -69,6 +70,7 @@ fn run(status: &mut Status) -> Result<(), Failure> {
         Command::Info(arguments) => with_threads(|| info::run(&arguments, status))?,
         Command::Verify(arguments) => with_threads(|| verify::run(&arguments, status))?,
         Command::Solve(arguments) => with_threads(|| solve::run(&arguments))?,
+        Command::Pack(arguments) => with_threads(|| pack::run(&arguments))?,
         Command::Generate(arguments) => with_threads(|| generate::run(&arguments))?,
     }
 }

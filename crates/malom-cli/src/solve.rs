@@ -1,20 +1,17 @@
 //! `malom solve`.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::{DecimalBytes, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{DecimalBytes, HumanDuration};
 use malom_db::Variant;
-use malom_gen::{Room, Solver, SolverOptions, SolverProgress, data_folder};
+use malom_gen::{Room, Solver, SolverOptions, data_folder};
 use malom_study::words::counted;
 
 use crate::{
     args::sector,
     status::{Failure, report},
+    view::meter::Meter,
 };
 
 const HELP: &str = "\
@@ -119,34 +116,4 @@ pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
         say(format!("wrote {tables} in {}", HumanDuration(meter.bar.elapsed())))?;
     }
     Ok(())
-}
-
-/// A bar on a terminal, and otherwise a line for each tenth of a long run.
-struct Meter {
-    bar: ProgressBar,
-    tenths_told: AtomicU64,
-}
-
-impl Meter {
-    const STEPS: u64 = 1000;
-
-    fn new() -> Meter {
-        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%{msg}");
-        let bar = ProgressBar::new(Meter::STEPS).with_style(style.expect("the template is sound"));
-        Meter { bar, tenths_told: 0.into() }
-    }
-
-    fn show(&self, progress: SolverProgress) {
-        let left = progress
-            .time_left
-            .map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)));
-        let tenths = (progress.share * 10.0) as u64;
-        let is_new = self.tenths_told.fetch_max(tenths, Relaxed) < tenths;
-        if is_new && tenths < 10 && self.bar.elapsed().as_secs() >= 2 && !io::stderr().is_terminal()
-        {
-            let _ = writeln!(io::stderr(), "{}%{left}", 10 * tenths);
-        }
-        self.bar.set_message(left);
-        self.bar.set_position((progress.share * Meter::STEPS as f64) as u64);
-    }
 }

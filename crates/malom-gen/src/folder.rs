@@ -24,6 +24,7 @@ pub fn data_folder() -> Option<PathBuf> {
 pub(crate) enum Writing {
     Sectors,
     Tables,
+    Packed,
 }
 
 pub(crate) struct LockedFolder {
@@ -31,7 +32,8 @@ pub(crate) struct LockedFolder {
     /// How a file's name begins until it is whole.
     partial: String,
     /// The system lets go of it when the process ends, however that comes about.
-    _lock: File,
+    lock: File,
+    lock_path: PathBuf,
 }
 
 impl LockedFolder {
@@ -39,6 +41,7 @@ impl LockedFolder {
         let (command, busy) = match writing {
             Writing::Sectors => ("generate", "another run is generating sectors here"),
             Writing::Tables => ("solve", "another run is solving the game here"),
+            Writing::Packed => ("pack", "another run is packing this file"),
         };
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         let path = folder.join(format!(".malom-{command}.lock"));
@@ -61,7 +64,13 @@ impl LockedFolder {
                 remove_if_present(&entry.path())?;
             }
         }
-        Ok(LockedFolder { path: folder.to_owned(), partial, _lock: lock })
+        Ok(LockedFolder { path: folder.to_owned(), partial, lock, lock_path: path })
+    }
+
+    /// Lets go of the folder, and leaves nothing of the lock in it.
+    pub(crate) fn remove(self) -> Result<(), Error> {
+        drop(self.lock);
+        remove_if_present(&self.lock_path)
     }
 
     pub(crate) fn publish(
@@ -86,7 +95,7 @@ impl LockedFolder {
     }
 }
 
-fn rename_unless_taken(partial: TempPath, target: &Path) -> io::Result<()> {
+pub(crate) fn rename_unless_taken(partial: TempPath, target: &Path) -> io::Result<()> {
     let Err(refusal) = partial.persist_noclobber(target) else { return Ok(()) };
     // On exFAT and SMB, looking and renaming may take two steps. The lock keeps our runs apart.
     match target.symlink_metadata() {

@@ -11,6 +11,16 @@
 //! # Ok::<(), malom_gen::Error>(())
 //! ```
 //!
+//! A [`Packer`] turns those into one small file.
+//!
+//! ```no_run
+//! let tables = malom_db::Database::open("malom")?;
+//! let sectors = Vec::from_iter(tables.tables());
+//! let packer = malom_gen::Packer::new(&tables, &sectors, "mill.malom".as_ref(), Default::default())?;
+//! packer.run(&false.into(), |_| {})?;
+//! # Ok::<(), malom_gen::Error>(())
+//! ```
+//!
 //! A [`Plan`] writes *sector files* for endings. They also hold the distance to the end of the
 //! game, and are the official ones, to the byte.
 //!
@@ -37,7 +47,7 @@ mod threads;
 pub use crate::{
     error::{Error, ErrorKind},
     folder::data_folder,
-    game::{Needs, Solver, SolverOptions, SolverProgress},
+    game::{Needs, Packer, PackerOptions, Solver, SolverOptions, SolverProgress},
     official::{check_official, sha256_of},
     plan::{Plan, Progress},
     room::Room,

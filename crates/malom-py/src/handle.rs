@@ -194,7 +194,16 @@ impl Handle {
         })
     }
 
-    /// The folders that it reads.
+    /// That of its packed file for its game, or `None` if it has none.
+    #[getter]
+    fn fingerprint(&self) -> PyResult<Option<String>> {
+        self.with_database(|database| {
+            let mut files = database.packed_files().iter();
+            files.find(|file| file.variant() == self.variant).map(|file| file.fingerprint())
+        })
+    }
+
+    /// The folders and packed files that it reads.
     #[getter]
     fn folders(&self) -> Vec<PathBuf> {
         self.folders.clone()

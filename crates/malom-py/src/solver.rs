@@ -1,11 +1,11 @@
-//! The solver, for one Python thread to run while another watches it.
+//! The solver and the packer, for one Python thread to run while another watches it.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use malom_gen::{Room, SolverOptions, SolverProgress, with_threads};
+use malom_gen::{Packer, Room, SolverOptions, SolverProgress, with_threads};
 use malom_study::text;
 use pyo3::prelude::*;
 
@@ -17,6 +17,24 @@ pub struct Solver {
     cancelled: AtomicBool,
     /// The bits of an `f64`.
     share: AtomicU64,
+}
+
+fn check_room(
+    place: &Path,
+    force: bool,
+    fits: impl FnOnce(Room) -> Result<(), malom_gen::Error>,
+) -> PyResult<()> {
+    if force {
+        return Ok(());
+    }
+    fits(Room::available(place).map_err(Raise::raise)?)
+        .map_err(|lack| Error::new_err(format!("{lack}; force=True starts all the same")))
+}
+
+impl Solver {
+    fn show(&self, progress: SolverProgress) {
+        self.share.store(progress.share.to_bits(), Relaxed);
+    }
 }
 
 #[pymethods]
@@ -46,17 +64,30 @@ impl Solver {
                 false => malom_gen::Solver::new(&folder, &sectors, options),
             }
             .map_err(Raise::raise)?;
-            if !force {
-                let room = Room::available(&folder).map_err(Raise::raise)?;
-                solver.check_room(room).map_err(|lack| {
-                    Error::new_err(format!("{lack}; force=True starts all the same"))
-                })?;
-            }
-            let show =
-                |progress: SolverProgress| self.share.store(progress.share.to_bits(), Relaxed);
-            solver.run(&self.cancelled, show).map_err(Raise::raise)
+            check_room(&folder, force, |room| solver.check_room(room))?;
+            solver.run(&self.cancelled, |progress| self.show(progress)).map_err(Raise::raise)
         };
         py.detach(|| with_threads(solve)).map_err(Raise::raise)?
+    }
+
+    fn pack(
+        &self,
+        py: Python<'_>,
+        folder: PathBuf,
+        file: PathBuf,
+        variant: &str,
+        force: bool,
+    ) -> PyResult<()> {
+        let variant: malom_db::Variant = parse(variant)?;
+        let pack = || -> PyResult<()> {
+            let tables = malom_db::Database::open(&folder).map_err(Raise::raise)?;
+            let sectors = Vec::from_iter(tables.tables().filter(|it| it.variant() == variant));
+            let packer =
+                Packer::new(&tables, &sectors, &file, Default::default()).map_err(Raise::raise)?;
+            check_room(&file, force || packer.is_done(), |room| packer.check_room(room))?;
+            packer.run(&self.cancelled, |progress| self.show(progress)).map_err(Raise::raise)
+        };
+        py.detach(|| with_threads(pack)).map_err(Raise::raise)?
     }
 
     fn cancel(&self) {

@@ -148,3 +148,16 @@ def test_a_review_has_the_usual_limits_unless_they_are_changed():
         assert game.turns[0].mistake == "slower" and "no move limit" in game.summary
         with pytest.raises(malom.InputError, match="repetitions"):
             database.review("f6-g1", position=start, repetitions=1)
+
+
+def test_a_packed_file_answers_as_its_folder_does(tmp_path):
+    folder = malom.solve("3v3", out=tmp_path / "small", variant="mora", progress=False)
+    file = malom.pack(tmp_path / "mora.malom", folder=folder, variant="mora", progress=False)
+    packed, tables = (malom.open(path, variant="mora") for path in (file, folder))
+    assert packed.moves(WON, distance=True) == tables.moves(WON, distance=True)
+    assert (len(packed.fingerprint), tables.fingerprint) == (64, None)
+    assert pickle.loads(pickle.dumps(packed)).fingerprint == packed.fingerprint
+
+    file.write_bytes(file.read_bytes()[:-1])
+    with pytest.raises(malom.DamagedFileError, match=r"mora\.malom: it is cut short"):
+        malom.open(file)

@@ -17,7 +17,10 @@ pub fn solve_command(database: &Database, variant: Variant) -> String {
         // Only a path with a NUL has no quoted form, and that is not printable.
         command += &format!(" --out {}", shlex::try_quote(&folder).unwrap_or_default());
     }
-    format!("`{command}`")
+    match (database.folders(), database.packed_files()) {
+        ([], [_, ..]) => format!("`{command}`, with its folder opened beside the packed file,"),
+        _ => format!("`{command}`"),
+    }
 }
 
 /// How to get a missing sector, if the solver can make it.

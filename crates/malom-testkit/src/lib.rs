@@ -1,6 +1,7 @@
 //! What the workspace's tests and benchmarks share. Every function panics on failure.
 
 mod files;
+pub mod packed;
 pub mod port;
 mod positions;
 pub mod properties;

@@ -24,6 +24,41 @@ pub(super) fn impossible(name: &str) -> Error {
     Error::damaged(name, "its header has a value that no table has")
 }
 
+/// Checks the magic, the version and the checksum, which a packed file's header has too. `kind` says
+/// what the file should be.
+pub(super) fn check_seal(
+    name: &str,
+    bytes: &[u8],
+    magic: &[u8; 8],
+    newest: u16,
+    kind: &str,
+) -> Result<(), Error> {
+    let damaged = |cause: &str| Err(Error::damaged(name, cause));
+    if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
+        return match foreign::recognise(bytes) {
+            Some(what) => damaged(&format!("it is {what}, not {kind}")),
+            None if bytes.iter().all(|&byte| byte == 0) => damaged("its header is all zeros"),
+            None => damaged(&format!("it does not begin as {kind} does")),
+        };
+    }
+    if bytes.len() < Head::BYTES {
+        return damaged(&format!("it is cut short: it has only {} bytes", bytes.len()));
+    }
+    // Nothing else can be read in another version, not even the checksum.
+    let version = number(&bytes[8..10]);
+    if version > newest.into() {
+        let cause = format!(
+            "it has format version {version}, and this release reads version {newest}; \
+             it needs a newer release, or is damaged"
+        );
+        return Err(Error::new(ErrorKind::Unsupported, name, cause));
+    }
+    if number(&bytes[Head::SEALED..Head::BYTES]) != crc32fast::hash(&bytes[..Head::SEALED]).into() {
+        return damaged("its header fails its checksum");
+    }
+    Ok(())
+}
+
 impl<'a> Head<'a> {
     pub(super) const BYTES: usize = 64;
     const SEALED: usize = Self::BYTES - 4;
@@ -51,31 +86,8 @@ impl<'a> Head<'a> {
 
     /// `bytes` is the start of the file called `name`, and is short only if the file is.
     pub(super) fn check(name: &str, bytes: &'a [u8], magic: &[u8; 8]) -> Result<Head<'a>, Error> {
-        let damaged = |cause: &str| Err(Error::damaged(name, cause));
-        if !magic.starts_with(&bytes[..bytes.len().min(magic.len())]) {
-            return match foreign::recognise(bytes) {
-                Some(what) => damaged(&format!("it is {what}, not a table")),
-                None if bytes.iter().all(|&byte| byte == 0) => damaged("its header is all zeros"),
-                None => damaged("it does not begin as a table does"),
-            };
-        }
-        if bytes.len() < Self::BYTES {
-            return damaged(&format!("it is cut short: it has only {} bytes", bytes.len()));
-        }
-        // Nothing else can be read in another version, not even the checksum.
+        check_seal(name, bytes, magic, VERSION, "a table")?;
         let version = number(&bytes[8..10]);
-        if version > VERSION.into() {
-            let cause = format!(
-                "it has format version {version}, and this release reads version {VERSION}; \
-                 it needs a newer release, or is damaged"
-            );
-            return Err(Error::new(ErrorKind::Unsupported, name, cause));
-        }
-        if number(&bytes[Self::SEALED..Self::BYTES])
-            != crc32fast::hash(&bytes[..Self::SEALED]).into()
-        {
-            return damaged("its header fails its checksum");
-        }
         let variant = Variant::ALL.get(usize::from(bytes[10])).filter(|_| version > 0);
         match variant.map(|it| Sector::new(*it, [bytes[12], bytes[13]], [bytes[14], bytes[15]])) {
             Some(Ok(sector)) => Ok(Head {

@@ -10,6 +10,7 @@ mod head;
 mod header;
 mod model;
 mod numbering;
+pub mod packed;
 mod patterns;
 mod rows;
 

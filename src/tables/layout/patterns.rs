@@ -101,12 +101,12 @@ impl Patterns {
     }
 }
 
-fn digit_of(shape: u32, square: u32) -> u16 {
+pub(super) fn digit_of(shape: u32, square: u32) -> u16 {
     3_u16.pow((shape & (square - 1)).count_ones())
 }
 
 /// For each content of a shape, its smallest image under the symmetries that keep the shape.
-fn smallest_images(shape: u32) -> Vec<u16> {
+pub(super) fn smallest_images(shape: u32) -> Vec<u16> {
     let mut smallest = vec![u16::MAX; 3_usize.pow(shape.count_ones())];
     for symmetry in Symmetry::all().filter(|symmetry| symmetry.apply(shape) == shape) {
         let mut images = vec![0];

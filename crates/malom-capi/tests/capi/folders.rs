@@ -1,6 +1,6 @@
 use malom_capi::{pd_deinit, pd_sector_count};
 use malom_db::{Position, Sector, Variant};
-use malom_gen::Solver;
+use malom_gen::{Packer, Solver};
 use malom_testkit::{ASSET_3V3, Folder, SectorFile, position, sector};
 
 use crate::calls::*;
@@ -106,7 +106,7 @@ fn a_changed_entry_that_looks_like_a_value_gives_no_answer() {
 }
 
 #[test]
-fn tables_give_outcomes_and_moves_that_make_progress() {
+fn tables_and_packed_files_give_outcomes_and_moves_that_make_progress() {
     let (_turn, folder) = (exclusive(), Folder::empty());
     let solver = Solver::new(folder.path(), &[Sector::STANDARD_3V3], Default::default()).unwrap();
     solver.run(&false.into(), |_| {}).unwrap();
@@ -118,6 +118,15 @@ fn tables_give_outcomes_and_moves_that_make_progress() {
     let walk = rest_of_walk(open(Sector::STANDARD_3V3).unwrap());
     assert_eq!((walk.len(), walk.iter().filter(|row| row[2] == 0).count()), (169_626, 269));
     assert_refused(evaluate(parts(&Position::start(Variant::Standard))), NOT_COVERED, ".wdl");
+
+    let (tables, file) =
+        (malom_db::Database::open(folder.path()).unwrap(), folder.path().join("3v3.malom"));
+    let packer = Packer::new(&tables, &[Sector::STANDARD_3V3], &file, Default::default()).unwrap();
+    packer.run(&false.into(), |_| {}).unwrap();
+    assert_refused(init(&file, 12), BAD_FILE, "it holds the game std, not mora");
+    init(&file, 9).unwrap();
+    assert_eq!((evaluate(won), best_move(won)), (Ok([1, -1]), Ok("f6-a7".to_owned())));
+    assert_eq!(rest_of_walk(open(Sector::STANDARD_3V3).unwrap()), walk);
 
     std::fs::remove_file(folder.path().join("std_3_3_0_0.dtr")).unwrap();
     init(folder.path(), 9).unwrap();

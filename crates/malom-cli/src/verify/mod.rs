@@ -18,7 +18,8 @@ use crate::{
 
 const HELP: &str = "\
 A position must be worth the best of its turns. That is checked for every entry of a sector file.
-A table has all its checksums checked, and a sample of its positions.
+A table, in a folder or a packed file, has all its checksums checked, and a sample of its
+positions.
 
 Exit status: 0 if nothing is wrong in what could be checked, and otherwise 2.
 
@@ -49,20 +50,20 @@ pub struct VerifyArgs {
 }
 
 pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
-    let folders = arguments.source.folders();
-    if folders.is_empty() {
+    let paths = arguments.source.paths();
+    if paths.is_empty() {
         return Err("--db: name the folder to check, or make one with `malom solve`".into());
     }
-    let name = Vec::from_iter(folders.iter().map(|it| it.display().to_string())).join(", ");
+    let name = Vec::from_iter(paths.iter().map(|it| it.display().to_string())).join(", ");
     let options = arguments.memory.options();
     let (listed, database) = (
-        options.clone().embedded_fallback(false).open_all(&folders)?,
+        options.clone().embedded_fallback(false).open_all(&paths)?,
         arguments.source.open_with(&options)?,
     );
     let asked =
         arguments.sectors.iter().map(|name| sector(name, None)).collect::<Result<Vec<_>, _>>()?;
     if let Some(absent) = asked.iter().find(|&&sector| !listed.covers(sector)) {
-        return Err(format!("{name}: the folder has no file of {absent}").into());
+        return Err(format!("{name}: it has no file of {absent}").into());
     }
     let is_asked = |sector: &Sector| asked.is_empty() || asked.contains(sector);
     let files =
@@ -71,8 +72,7 @@ pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
     if files.is_empty() && tables.is_empty() {
         return Err(format!("{name}: the folder has no sector file or table").into());
     }
-    let digests =
-        arguments.digests.as_ref().map(|list| Digests::read(list, &folders)).transpose()?;
+    let digests = arguments.digests.as_ref().map(|list| Digests::read(list, &paths)).transpose()?;
     // Until the end, so that a run cut short by a closed pipe does not pass.
     *status = Status::Failed;
 

@@ -12,9 +12,9 @@ use super::report::{Findings, totals};
 #[derive(Args)]
 #[command(next_help_heading = "Options for tables")]
 pub struct Extent {
-    /// The positions to check in each table
-    #[arg(long, value_name = "N", default_value_t = 500)]
-    samples: u32,
+    /// The positions to check in each table [default: 500, or 20 in a packed file]
+    #[arg(long, value_name = "N")]
+    samples: Option<u32>,
 
     /// Another seed checks other positions
     #[arg(long, default_value_t = 0)]
@@ -25,6 +25,9 @@ pub struct Extent {
     all: bool,
 }
 
+/// The samples of a table of its own, and of one in a packed file, which takes longer searches.
+const SAMPLES: u32 = 500;
+const PACKED_SAMPLES: u32 = 20;
 /// A distance costs far more to check than an outcome.
 const SAMPLES_FOR_A_DISTANCE: usize = 10;
 /// The steps of the progress bar for one table.
@@ -41,7 +44,10 @@ pub fn check(
     let (mut sound, mut partly) = (0, 0);
     for (&sector, done) in tables.iter().zip(1..) {
         report.bar.set_message(sector.to_string());
-        let (name, path) = (sector.table_name(), |error: &Error| error.subject().to_lowercase());
+        let packed =
+            database.table(sector).ok().and_then(Answer::known).and_then(Table::packed_file);
+        let name = packed.map_or(sector.table_name(), |file| format!("{sector} in {file}"));
+        let path = |error: &Error| error.subject().to_lowercase();
         match check_one(database, sector, extent, &report.bar) {
             Ok(None) => {
                 sound += 1;
@@ -53,7 +59,8 @@ pub fn check(
                     .say(format!("partly {name}: some turns lead to {}", lacking.table_name()))?;
             }
             Err(error)
-                if path(&error).ends_with(&name)
+                if packed.is_some()
+                    || path(&error).ends_with(&name)
                     || path(&error).ends_with(&sector.distances_name()) =>
             {
                 report.fail(error.to_string())?
@@ -90,12 +97,14 @@ fn check_one(
         Answer::NotCovered(sector) => return Ok(Some(sector)),
     };
     table.verify_checksums()?;
+    let usual = if table.packed_file().is_some() { PACKED_SAMPLES } else { SAMPLES };
+    let samples = extent.samples.unwrap_or(usual);
 
     // Few positions are long wins, so those get a sample of their own.
     let (mut long_wins, mut rng) = (Vec::new(), fastrand::Rng::with_seed(extent.seed));
     let distances = database.long_wins(sector)?.known();
     if let Some(distances) = distances {
-        let (wanted, mut seen) = (extent.samples as usize / SAMPLES_FOR_A_DISTANCE, 0);
+        let (wanted, mut seen) = (samples as usize / SAMPLES_FOR_A_DISTANCE, 0);
         distances.for_each(|number, _| {
             seen += 1;
             match long_wins.len() < wanted {
@@ -111,7 +120,7 @@ fn check_one(
     long_wins.into_par_iter().try_for_each(check_distance)?;
 
     let positions = table.positions();
-    let checked = if extent.all { positions } else { positions.min(extent.samples.into()) };
+    let checked = if extent.all { positions } else { positions.min(samples.into()) };
     let check_step = |step: u64| {
         let (mut rng, mut lacking) =
             (fastrand::Rng::with_seed(extent.seed.wrapping_mul(STEPS) + step), None);

@@ -1,6 +1,7 @@
 //! The output for people. Its wording and layout may change.
 
 pub mod board;
+pub mod meter;
 pub mod rows;
 pub mod sheet;
 pub mod turns;
@@ -77,4 +78,13 @@ pub fn write_json(out: &mut impl Write, object: &impl Serialize) -> io::Result<(
 pub fn progress_style() -> ProgressStyle {
     ProgressStyle::with_template("{msg:16} {wide_bar} {percent:>3}%, {eta} left")
         .expect("the template is sound")
+}
+
+/// What a packed file says about itself, in two lines.
+pub fn about_packed(file: &malom_db::tables::PackedFile) -> [String; 2] {
+    let (game, size) = (file.variant(), indicatif::DecimalBytes(file.bytes()));
+    [
+        format!("{file}: the game {game} in {size}, format version {}", file.version()),
+        format!("fingerprint {}", file.fingerprint()),
+    ]
 }

@@ -12,6 +12,7 @@ mod limits;
 mod line;
 #[cfg(target_os = "linux")]
 mod manual;
+mod pack;
 mod play;
 mod query;
 mod review;

@@ -14,6 +14,7 @@ mod geometry;
 mod long_wins;
 mod outcomes;
 mod pack;
+mod packing;
 mod plane;
 mod schedule;
 mod scratch;
@@ -29,6 +30,7 @@ mod train;
 mod watch;
 
 pub use self::{
+    packing::{Packer, PackerOptions},
     schedule::Needs,
     solver::{Solver, SolverOptions},
     watch::SolverProgress,

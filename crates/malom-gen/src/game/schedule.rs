@@ -16,7 +16,7 @@ use super::{
 };
 use crate::Error;
 
-/// The room that a run of the [`Solver`](crate::Solver) takes, in bytes.
+/// The room that a run of the [`Solver`](crate::Solver) or the [`Packer`](crate::Packer) takes, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Needs {
@@ -24,7 +24,7 @@ pub struct Needs {
     pub memory: u64,
     /// The most disk for files that go when it ends, beyond what an earlier run has left.
     pub scratch: u64,
-    /// The disk for the new tables. It is an estimate, on the high side.
+    /// The disk for the new tables, or the packed file. It is an estimate, on the high side.
     pub tables: u64,
 }
 

@@ -6,6 +6,7 @@ use super::{
     flights::FLYING_STONES,
     long_wins::LongWinList,
     plane::Plane,
+    settle::Aim,
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
@@ -27,7 +28,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         &self,
         group: &[Stage],
         earlier: Earlier<'a, '_>,
-        with_distances: bool,
+        aim: Aim,
     ) -> Result<Vec<Solved<'a>>, Error> {
         let (mut attacks, mut defences) = (Vec::new(), Vec::new());
         // The attacker's moves lead from one stage to the other, and the defender's lead back.
@@ -35,7 +36,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             let wins = self.by_restart(attacking, Goal::Win, earlier)?;
             let holds = self.by_restart(defending, Goal::Hold, earlier)?;
             let Solved { planes: [wins, holds], long_wins } =
-                self.settle(attacking, [wins, holds], with_distances)?;
+                self.settle(attacking, [wins, holds], aim)?;
             attacks.push((wins, long_wins));
             defences.push(holds);
         }
@@ -44,7 +45,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
     }
 
     /// Where the goal is reached by a *restart*: a turn that places or removes a stone.
-    fn by_restart(
+    pub(super) fn by_restart(
         &self,
         stage: &Stage,
         goal: Goal,

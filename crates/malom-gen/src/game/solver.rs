@@ -18,6 +18,7 @@ use super::{
     plane::Pool,
     schedule::Schedule,
     scratch::Scratch,
+    settle::Aim,
     solve::Solved,
     stage::{Stage, StageId},
     sweep::Sweeper,
@@ -154,6 +155,7 @@ impl Solver {
             |stage: &Stage| stage.cost() + schedule.missing_in(stage).map(pack::cost).sum::<u64>();
         let run = Run {
             watch: Watch::new(
+                "solve",
                 cancelled,
                 progress,
                 schedule.groups.iter().flatten().map(cost).sum(),
@@ -194,7 +196,8 @@ impl Run<'_> {
                 schedule.has_planes(id).then(|| scratch.load(id, goal, &pool)).transpose()
             };
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
-            let solved = sweeper.solve(group, &earlier, with_distances)?;
+            let aim = if with_distances { Aim::Distances } else { Aim::Outcomes };
+            let solved = sweeper.solve(group, &earlier, aim)?;
 
             let awaited = schedule.awaited_after(number + 1);
             for (stage, solved) in group.iter().zip(solved) {

@@ -25,7 +25,11 @@ fn planes<'a>(sweeper: &Sweeper<'a, Portable>, own: Sector) -> [Plane<'a>; 2] {
         let next = SECTORS.map(sector).into_iter().find(|&it| StageId::of(it) == id);
         Ok(next.and_then(|next| planes(sweeper, next).into_iter().nth(goal as usize)))
     };
-    sweeper.solve(&Stage::groups_of([own])[0], &earlier, true).unwrap().remove(0).planes
+    sweeper
+        .solve(&Stage::groups_of([own])[0], &earlier, super::settle::Aim::Distances)
+        .unwrap()
+        .remove(0)
+        .planes
 }
 
 fn by_the_rules(position: &Position) -> Outcome {
@@ -39,7 +43,8 @@ fn by_the_rules(position: &Position) -> Outcome {
 #[test]
 fn a_full_board_is_a_draw_unless_its_last_stone_closes_a_mill() {
     let (pool, never) = (Pool::new(bytes_in_plane(22)), AtomicBool::new(false));
-    let (geometry, watch) = (Geometry::of(Variant::Morabaraba), Watch::new(&never, &|_| {}, 1));
+    let (geometry, watch) =
+        (Geometry::of(Variant::Morabaraba), Watch::new("solve", &never, &|_| {}, 1));
     let sweeper = Sweeper { cpu: Portable, geometry: &geometry, pool: &pool, watch: &watch };
     let files = SECTORS.map(sector).map(|sector| {
         let planes = planes(&sweeper, sector);

@@ -28,11 +28,11 @@ struct Sample {
 }
 
 /// SplitMix64. It is spelt out, because a library's sequence may change between its versions.
-struct Sampler(u64);
+pub(super) struct Sampler(pub(super) u64);
 
 impl Sampler {
     #[inline(always)]
-    fn below(&mut self, end: u32) -> u32 {
+    pub(super) fn below(&mut self, end: u32) -> u32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -92,7 +92,7 @@ struct Learner {
 
 /// `1 / (1 + e^-x)`, with `e^x` as `(1 + x / 256)^256`.
 #[inline(always)]
-fn logistic(x: f32) -> f32 {
+pub(super) fn logistic(x: f32) -> f32 {
     let power = (0..8).fold(1.0 - x.clamp(-16.0, 16.0) / 256.0, |power, _| power * power);
     1.0 / (1.0 + power)
 }
@@ -159,7 +159,7 @@ impl Learner {
 }
 
 #[inline(always)]
-fn add(sums: &mut [f32; HIDDEN], added: &[f32; HIDDEN], factor: f32) {
+pub(super) fn add<const N: usize>(sums: &mut [f32; N], added: &[f32; N], factor: f32) {
     for (sum, added) in sums.iter_mut().zip(added) {
         *sum += added * factor;
     }

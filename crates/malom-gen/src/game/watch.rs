@@ -10,7 +10,7 @@ use std::{
 
 use crate::{Error, ErrorKind};
 
-/// How far [`Solver::run`](crate::Solver::run) has come.
+/// How far [`Solver::run`](crate::Solver::run) or [`Packer::run`](crate::Packer::run) has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SolverProgress {
@@ -18,11 +18,12 @@ pub struct SolverProgress {
     pub share: f64,
     /// A guess from the speed so far. There is none in the first moments.
     pub time_left: Option<Duration>,
-    /// The tables that this run has written.
+    /// The tables that this run has written, or packed.
     pub tables_written: usize,
 }
 
 pub(super) struct Watch<'a> {
+    command: &'static str,
     cancelled: &'a AtomicBool,
     report: &'a (dyn Fn(SolverProgress) + Sync),
     started: Instant,
@@ -40,18 +41,26 @@ struct Account {
 
 impl<'a> Watch<'a> {
     pub(super) fn new(
+        command: &'static str,
         cancelled: &'a AtomicBool,
         report: &'a (dyn Fn(SolverProgress) + Sync),
         whole_cost: u64,
     ) -> Watch<'a> {
-        Watch { cancelled, report, started: Instant::now(), whole_cost, state: Mutex::default() }
+        Watch {
+            command,
+            cancelled,
+            report,
+            started: Instant::now(),
+            whole_cost,
+            state: Mutex::default(),
+        }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
         match self.cancelled.load(Relaxed) {
             true => Err(Error::new(
                 ErrorKind::Cancelled,
-                "solve",
+                self.command,
                 "stopped; a new run goes on from here",
             )),
             false => Ok(()),

@@ -20,7 +20,7 @@ from ._database import Database, open
 from ._errors import DamagedFileError, Error, InputError, NotCoveredError
 from ._native import Evaluation, Position, action_name, action_number, data_folder
 from ._results import GameReview, Line, Move, Puzzle, ReviewedTurn
-from ._solve import solve
+from ._solve import pack, solve
 
 __all__ = [
     "ACTIONS",
@@ -45,6 +45,7 @@ __all__ = [
     "legal_actions",
     "next_positions",
     "open",
+    "pack",
     "solve",
     "to_array",
 ]

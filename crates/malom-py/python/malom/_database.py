@@ -225,7 +225,7 @@ def _game_review(game: dict[str, Any]) -> GameReview:
 
 
 def open(*folders: str | os.PathLike[str], variant: str = "std") -> Database:
-    """Opens folders of tables and sector files. Three stones against three is built in.
+    """Opens packed files, and folders of tables and sector files. 3v3 is built in.
 
     With none, it takes the one that MALOM_DB names, or else the one that `solve` writes to.
     """

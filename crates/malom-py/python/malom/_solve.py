@@ -1,7 +1,7 @@
 """Solving the game, with a progress bar."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -28,17 +28,45 @@ def solve(
     It returns the folder, which by default is the one that `open` reads. After a Ctrl-C, the same
     call carries on. With `force` it starts even if the memory or the disk seems too small.
     """
+    folder = _named_or_usual("out", out)
+    names = listed(sectors)
+    _watch("solving", progress, lambda solver: solver.run(folder, names, variant, distances, force))
+    return folder
+
+
+def pack(
+    out: str | os.PathLike[str],
+    *,
+    folder: str | os.PathLike[str] | None = None,
+    variant: str = "std",
+    progress: bool = True,
+    force: bool = False,
+) -> Path:
+    """Turns a game's tables into the one small file `out`, which `open` takes, and returns it.
+
+    `folder` is by default the one that `solve` writes to. The rest is as for `solve`.
+    """
+    tables, file = _named_or_usual("folder", folder), Path(out)
+    _watch("packing", progress, lambda solver: solver.pack(tables, file, variant, force))
+    return file
+
+
+def _named_or_usual(argument: str, folder: str | os.PathLike[str] | None) -> Path:
+    found = _native.data_folder() if folder is None else Path(folder)
+    if found is None:
+        raise InputError(f"{argument}: this user has no data folder, so name a folder")
+    return found
+
+
+def _watch(doing: str, progress: bool, job: Callable[[_native.Solver], None]) -> None:
+    """Runs the job on another thread, so that this one can show its progress and take a Ctrl-C."""
     # It is slow to import, and picks the bar that suits a terminal or a notebook.
     from tqdm.auto import tqdm
 
-    folder = _native.data_folder() if out is None else Path(out)
-    if folder is None:
-        raise InputError("out: this user has no data folder, so name a folder")
     solver = _native.Solver()
-    worker = _workers.setdefault(os.getpid(), ThreadPoolExecutor(1))
-    run = worker.submit(solver.run, folder, listed(sectors), variant, distances, force)
+    run = _workers.setdefault(os.getpid(), ThreadPoolExecutor(1)).submit(job, solver)
     try:
-        form = "solving: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+        form = doing + ": {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
         with tqdm(total=1000, bar_format=form, smoothing=0, disable=not progress) as bar:
             while not run.done():
                 wait([run], timeout=0.1)
@@ -46,4 +74,3 @@ def solve(
     finally:
         solver.cancel()
     run.result()
-    return folder

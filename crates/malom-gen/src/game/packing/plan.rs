@@ -1,0 +1,139 @@
+//! What a packed file will hold. The format allows other choices; these trade its size against the
+//! time of a search, as docs/performance.md shows.
+
+use std::{fmt, path::Path};
+
+use malom_db::{
+    Database, Options, Sector,
+    tables::{
+        OutcomeCounts, Table,
+        layout::{Numbering, packed::StoredRows},
+    },
+};
+
+use crate::{Error, ErrorKind, game::stage::flies};
+
+/// What a ladder answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Outcomes,
+    Distances,
+}
+
+/// One ladder of the file. They are ordered as the file has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LadderId {
+    pub(super) sector: Sector,
+    pub(super) subject: Subject,
+}
+
+impl LadderId {
+    /// Those of one family are alike enough to share a network.
+    pub(super) fn family(self) -> u8 {
+        match (self.subject, self.sector.on_board().iter().sum()) {
+            (Subject::Distances, _) => 4,
+            _ if self.sector.in_hand() != [0, 0] => 3,
+            (_, ..=14_u8) => 0,
+            (_, 15..=16) => 1,
+            (_, 17..) => 2,
+        }
+    }
+
+    pub(super) fn positions(self) -> u64 {
+        Numbering::of(self.sector).count()
+    }
+}
+
+impl fmt::Display for LadderId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{:?}", self.sector, self.subject)
+    }
+}
+
+/// The longest win for which the file tells only that it is short, and the plies that a band spans.
+/// A flying side has five times the turns to search.
+pub(super) fn short_and_band(winning: Sector) -> [u16; 2] {
+    match flies(winning) {
+        [true, _] => [3, 2],
+        [_, true] => [7, 4],
+        _ => [11, 8],
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Planned {
+    pub(super) sector: Sector,
+    pub(super) counts: OutcomeCounts,
+    pub(super) rows: StoredRows,
+    /// The most plies of a win, if the folder has the sector's distances.
+    pub(super) longest: Option<u16>,
+}
+
+impl Planned {
+    fn new(tables: &Database, sector: Sector) -> Result<Planned, Error> {
+        let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, sector, cause));
+        if sector.has_moves() && sector.in_hand() != [0, 0] {
+            return refusal("a sector in which a side may both place and move cannot be packed");
+        }
+        let table = table_of(tables, sector)?;
+        if let Some(file) = table.packed_file() {
+            let cause = "it is packed already; packing takes the folder that `malom solve` writes";
+            return Err(Error::new(ErrorKind::Unsupported, file, cause));
+        }
+        let wins = tables.long_wins(sector)?.known();
+        let longest = wins.map(|it| it.longest().unwrap_or(it.longest_left_out()) as u16);
+        Ok(Planned { sector, counts: table.counts(), rows: stored_rows(sector, table), longest })
+    }
+
+    pub(super) fn ladders(&self) -> impl Iterator<Item = LadderId> + use<> {
+        let outcomes = (self.rows != StoredRows::None).then_some(Subject::Outcomes);
+        let (sector, distances) = (self.sector, self.longest.map(|_| Subject::Distances));
+        outcomes.into_iter().chain(distances).map(move |subject| LadderId { sector, subject })
+    }
+}
+
+pub(super) fn table_of(tables: &Database, sector: Sector) -> Result<Table<'_>, Error> {
+    let cause = "the table is missing; `malom solve` makes it";
+    let missing = || Error::new(ErrorKind::Unsupported, sector.table_name(), cause);
+    tables.table(sector)?.known().ok_or_else(missing)
+}
+
+fn stored_rows(sector: Sector, table: Table) -> StoredRows {
+    const SMALL: u64 = 1_000_000;
+    let ([own, others], in_hand) = (sector.on_board(), sector.in_hand().iter().sum());
+    match in_hand {
+        _ if !table.is_stored() => StoredRows::None,
+        // Each slide leads from one half to the other.
+        0 if own == others && sector.has_moves() && !flies(sector)[0] => StoredRows::Even,
+        // The last placements are the largest, and have the fewest empty squares to try.
+        1..=6_u8 if table.positions() > SMALL => StoredRows::None,
+        _ => StoredRows::All,
+    }
+}
+
+/// Whether `file` is a sound packed file with just what the plan has.
+pub(super) fn is_held_by(plan: &[Planned], file: &Path) -> bool {
+    let is_held = || {
+        let packed = Options::new().embedded_fallback(false).open_all([file]).ok()?;
+        let held = |planned: &Planned| {
+            let table = packed.table(planned.sector).ok()?.known()?;
+            let wins = packed.long_wins(planned.sector).ok()?.known();
+            table.verify_checksums().and(wins.map_or(Ok(()), |it| it.verify_checksums())).ok()?;
+            (table.counts() == planned.counts && wins.is_some() == planned.longest.is_some())
+                .then_some(())
+        };
+        plan.iter().try_for_each(held).filter(|()| packed.tables().len() == plan.len())
+    };
+    file.is_file() && is_held().is_some()
+}
+
+/// For these sectors and all that they lead to, in ascending order.
+pub(super) fn plan(tables: &Database, sectors: &[Sector]) -> Result<Vec<Planned>, Error> {
+    let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, "sectors", cause));
+    let Some(first) = sectors.first() else { return refusal("there is none to pack") };
+    if sectors.iter().any(|sector| sector.variant() != first.variant()) {
+        return refusal("a packed file holds one game");
+    }
+    let closed = Sector::reachable_from(sectors.iter().copied());
+    closed.into_iter().map(|sector| Planned::new(tables, sector)).collect()
+}

@@ -1,0 +1,64 @@
+//! The outcomes of a packed file: those that it stores, and a search for the others.
+
+use super::{PackedFile, PackedSector, order};
+use crate::{
+    error::Error,
+    game::{Answer, Outcome, Position, Sector},
+    tables::{if_at_hand, search::best_of},
+};
+
+impl PackedFile {
+    /// The outcome of a position with no removal pending. One beyond a bound may be given as that bound.
+    pub(in crate::tables) fn outcome_between(
+        &self,
+        position: &Position,
+        [least, enough]: [Outcome; 2],
+    ) -> Result<Answer<Outcome>, Error> {
+        if let Some(outcome) = position.outcome() {
+            return Ok(Answer::Known(outcome));
+        }
+        let not_covered = Answer::NotCovered(Sector(position.counts));
+        let Some(sector) = self.sector(Sector(position.counts)) else { return Ok(not_covered) };
+        let is_stored = sector.entry.rows.include(position.mover | position.opponent);
+        let [lower, upper] = match self.memo.get(position) {
+            Some(bounds) => bounds,
+            None if !is_stored => [Outcome::Loss, Outcome::Win],
+            None => {
+                let Some(bounds) = if_at_hand(self.stored(sector, position))? else {
+                    return Ok(not_covered);
+                };
+                self.memo.set(position, bounds);
+                bounds
+            }
+        };
+        let window = [least.max(lower), enough.min(upper)];
+        if window[0] >= window[1] {
+            return Ok(Answer::Known(least.clamp(lower, upper)));
+        }
+
+        // What is stored covers the turns that remove nothing.
+        let turns = position.turns().filter(|turn| !is_stored || turn.removal().is_some());
+        let found =
+            best_of(position, order::likeliest_first(position, turns), window, |it, bounds| {
+                self.outcome_between(it, bounds)
+            })?;
+        if let Answer::Known(best) = found {
+            let lower = if best > window[0] { best } else { lower };
+            let upper = if best < window[1] { best } else { upper };
+            self.memo.set(position, [lower, upper]);
+        }
+        Ok(found)
+    }
+
+    /// The least and the most that a stored position can be worth.
+    fn stored(&self, sector: &PackedSector, position: &Position) -> Result<[Outcome; 2], Error> {
+        let ladder = sector.outcomes.as_ref().expect("stored rows have a ladder");
+        let outcome = match self.ladder(ladder, sector.entry.sector)?.climb(self, position)? {
+            0 => Outcome::Win,
+            1 => Outcome::Draw,
+            _ => Outcome::Loss,
+        };
+        let may_be_higher = sector.entry.omits_removals && order::may_remove(position);
+        Ok([outcome, if may_be_higher { Outcome::Win } else { outcome }])
+    }
+}
