@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         Ok(self.reading(file, position)?.and_then(Reading::exact))
     }
 
-    pub(super) fn file(&self, position: &Position) -> Result<Option<Distances<'a>>, Error> {
+    fn file(&self, position: &Position) -> Result<Option<Distances<'a>>, Error> {
         self.database.store.tables.distances(Sector(position.counts))
     }
 

@@ -6,11 +6,26 @@ use std::cmp::Reverse;
 use super::search::{Proof, Search, Terms};
 use crate::{
     error::Error,
-    game::{Outcome, Position, Turn},
+    game::{Counts, Outcome, Position, Sector, Turn},
     tables::Distances,
 };
 
-impl Search<'_> {
+/// A shorter search is quicker than asking a file.
+const FEWEST_PLIES: u32 = 3;
+/// Bounds the time and the memory that a file of nonsense can ask for.
+const MOST_POSITIONS: usize = 3_000_000;
+
+impl<'a> Search<'a> {
+    /// The file that helps a winner with these counts, who is to move and has so many plies. A list of
+    /// exact distances leaves only short searches, which cost less than its lookups would.
+    pub(super) fn guide(&self, winner: Counts, plies: u32) -> Result<Option<Distances<'a>>, Error> {
+        let tables = &self.database.store.tables;
+        if plies < FEWEST_PLIES || tables.packed.is_empty() {
+            return Ok(None);
+        }
+        Ok(tables.distances(Sector(winner))?.filter(|file| file.has_bands()))
+    }
+
     /// [`Search::within`] for the winner, where `plies` are more than the file skips.
     pub(super) fn guided_attack(
         &mut self,
@@ -18,7 +33,8 @@ impl Search<'_> {
         position: &Position,
         plies: u32,
     ) -> Result<(Proof, u32), Error> {
-        let Some(reading) = self.reading(file, position)? else {
+        let has_room = self.positions_searched() < MOST_POSITIONS;
+        let Some(reading) = self.reading(file, position)?.filter(|_| has_room) else {
             return Ok((Proof::Unknown, plies));
         };
         if plies >= reading.most {
@@ -47,19 +63,28 @@ impl Search<'_> {
         Ok((Proof::TooLate, plies))
     }
 
-    /// The loser's moves, where the winner then has more plies than the file skips. Those that may
-    /// hold out the longest come first.
-    pub(super) fn slowest_first(
+    /// The loser's best among these moves. Most lines end at once, because the winner has let it escape.
+    pub(super) fn guided_defence(
         &mut self,
         file: Distances,
         position: &Position,
-    ) -> Result<Vec<Turn>, Error> {
-        let mut moves = Vec::new();
-        for turn in position.turns_by_promise().filter(|turn| !turn.restarts_the_clock()) {
-            let reading = self.reading(file, &position.after(turn))?;
-            let key = Reverse(reading.map(|reading| reading.most));
-            moves.insert(moves.partition_point(|(other, _)| *other <= key), (key, turn));
+        plies: u32,
+        moves: impl Iterator<Item = Turn>,
+    ) -> Result<Proof, Error> {
+        match self.has_outcome(position, Outcome::Loss)? {
+            Proof::Certain => {}
+            other => return Ok(other),
         }
-        Ok(moves.into_iter().map(|(_, turn)| turn).collect())
+        if plies - 1 <= file.skipped() {
+            return self.try_in_order(Terms::Unlimited, position, Outcome::Loss, plies, moves);
+        }
+        let mut slowest_first = Vec::new();
+        for turn in moves {
+            let key = Reverse(self.reading(file, &position.after(turn))?.map(|it| it.most));
+            let place = slowest_first.partition_point(|&(other, _)| other <= key);
+            slowest_first.insert(place, (key, turn));
+        }
+        let moves = slowest_first.into_iter().map(|(_, turn)| turn);
+        self.try_in_order(Terms::Unlimited, position, Outcome::Loss, plies, moves)
     }
 }

@@ -11,13 +11,11 @@ use super::Database;
 use crate::{
     error::Error,
     game::{Answer, Game, Limits, Outcome, Position, Turn},
-    tables::{Distances, Reading},
+    tables::Reading,
 };
 
 /// Bounds the time and the memory of the search under limits, in turns tried.
 const EFFORT: u32 = 1_000_000;
-/// So short a search is quicker than asking a file.
-const PLAIN_PLIES: u32 = 3;
 /// Keeps the stack small. No line of the standard game comes near it.
 const MOST_DEPTH: u32 = 600;
 
@@ -143,15 +141,22 @@ impl<'a> Search<'a> {
             return Ok(Proof::Unknown);
         }
         self.depth += u32::from(is_limited);
-        let found = match (outcome, self.guide(terms, position, plies)?) {
-            (Outcome::Win, Some(file)) => self.guided_attack(file, position, plies),
-            (Outcome::Win, None) => self.attack(terms, position, plies, bounds),
+        let guide = if is_limited { None } else { self.guide(position.counts, plies)? };
+        let found = match (outcome, guide) {
+            (Outcome::Win, Some(file)) if plies > file.skipped() => {
+                self.guided_attack(file, position, plies)
+            }
+            (Outcome::Win, _) => self.attack(terms, position, plies, bounds),
             _ => self.defend(terms, position, plies).map(|proof| (proof, plies)),
         };
         self.depth -= u32::from(is_limited);
         let (proof, plies_taken) = found?;
         self.learn(terms, position, proof, plies_taken);
         Ok(proof)
+    }
+
+    pub(super) fn positions_searched(&self) -> usize {
+        self.bounds.len()
     }
 
     pub(super) fn bounds_of(&self, terms: Terms, position: &Position) -> Bounds {
@@ -161,19 +166,6 @@ impl<'a> Search<'a> {
     pub(super) fn learn(&mut self, terms: Terms, position: &Position, proof: Proof, plies: u32) {
         let bounds = self.bounds.entry((terms, position.without_clock()));
         bounds.or_insert(Bounds::NONE).learn(proof, plies);
-    }
-
-    /// The file that helps a search of so many plies from a position with the winner to move.
-    fn guide(
-        &self,
-        terms: Terms,
-        position: &Position,
-        plies: u32,
-    ) -> Result<Option<Distances<'a>>, Error> {
-        if terms == Terms::Limited || plies <= PLAIN_PLIES {
-            return Ok(None);
-        }
-        Ok(self.file(position)?.filter(|file| plies > file.skipped()))
     }
 
     /// One good turn is enough for the winner. The proof comes with the plies that it holds for.
@@ -220,18 +212,17 @@ impl<'a> Search<'a> {
     ) -> Result<Proof, Error> {
         let moves = position.turns().filter(|turn| !turn.restarts_the_clock());
         match terms {
+            Terms::Unlimited if plies == 1 => {
+                self.try_in_order(terms, position, outcome, plies, moves)
+            }
             Terms::Unlimited => {
-                let first = moves.clone().next().filter(|_| outcome == Outcome::Loss);
-                let guide = first.map(|turn| self.guide(terms, &position.after(turn), plies - 1));
-                let Some(file) = guide.transpose()?.flatten() else {
-                    return self.try_in_order(terms, position, outcome, plies, moves);
-                };
-                match self.has_outcome(position, outcome)? {
-                    Proof::Certain => {}
-                    other => return Ok(other),
+                let moves = position.by_promise(moves, Position::promise);
+                match (outcome, self.guide(position.counts.after(false, false), plies - 1)?) {
+                    (Outcome::Loss, Some(file)) => {
+                        self.guided_defence(file, position, plies, moves)
+                    }
+                    _ => self.try_in_order(terms, position, outcome, plies, moves),
                 }
-                let moves = self.slowest_first(file, position)?;
-                self.try_in_order(terms, position, outcome, plies, moves.into_iter())
             }
             Terms::Limited => {
                 let moves = self.likeliest_first(position, outcome, moves)?;
@@ -241,7 +232,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn try_in_order(
+    pub(super) fn try_in_order(
         &mut self,
         terms: Terms,
         position: &Position,

@@ -19,7 +19,9 @@ pub(super) struct ReplyCount {
 impl ReplyCount {
     /// `position` is the one after the drawing turn.
     pub(super) fn new(position: Position, is_over: bool) -> ReplyCount {
-        let untried = Vec::from_iter(position.turns_by_promise().filter(|_| !is_over));
+        let untried = Vec::from_iter(
+            position.by_promise(position.turns().filter(|_| !is_over), Position::promise),
+        );
         let at_most = Replies { all: untried.len() as u16, losing: untried.len() as u16 };
         ReplyCount { position, untried: untried.into_iter(), at_most, is_covered: true }
     }

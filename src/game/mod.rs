@@ -7,6 +7,7 @@ mod limits;
 pub(crate) mod nodes;
 mod notation;
 mod position;
+mod promise;
 pub(crate) mod random;
 mod referee;
 mod rules;

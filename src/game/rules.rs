@@ -31,17 +31,6 @@ impl Position {
         }
     }
 
-    /// The same, with the likeliest to be good first: removals, and then turns that stop a mill.
-    pub(crate) fn turns_by_promise(self) -> impl Iterator<Item = Turn> {
-        let threats = board::mill_points(self.variant(), self.opponent);
-        let promise = move |turn: &Turn| match turn.masks() {
-            [_, to, 0] => u8::from(to & threats != 0),
-            _ => 2,
-        };
-        let with_promise = move |wanted| self.turns().filter(move |turn| promise(turn) == wanted);
-        [2, 1, 0].into_iter().flat_map(with_promise)
-    }
-
     /// The position after `turn`.
     ///
     /// # Errors

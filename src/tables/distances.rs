@@ -54,7 +54,12 @@ impl<'a> Distances<'a> {
         }
     }
 
-    /// A search for a win within so many plies gains nothing from the file.
+    /// Whether it has bands, and not the exact distance of each long win.
+    pub(crate) fn has_bands(self) -> bool {
+        matches!(self.0, Holder::Packed(..))
+    }
+
+    /// It knows nothing of a win within so many plies.
     pub(crate) fn skipped(self) -> u32 {
         match self.0 {
             Holder::File(file, _) => file.short(),

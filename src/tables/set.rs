@@ -182,8 +182,7 @@ impl TableSet {
             let cause = "it stores no outcomes, and nor do the tables that lead to it";
             return Err(slot.source.damaged(cause));
         }
-        best_of(position, position.turns_by_promise(), bounds, |after, bounds| {
-            self.search(after, bounds, plies_left - 1)
-        })
+        let turns = position.by_promise(position.turns(), Position::promise);
+        best_of(position, turns, bounds, |after, bounds| self.search(after, bounds, plies_left - 1))
     }
 }

@@ -3,7 +3,6 @@
 
 mod ladder;
 mod memo;
-mod order;
 mod outcomes;
 mod reach;
 

@@ -1,11 +1,19 @@
 //! The outcomes of a packed file: those that it stores, and a search for the others.
 
-use super::{PackedFile, PackedSector, order};
+use super::{PackedFile, PackedSector};
 use crate::{
     error::Error,
     game::{Answer, Outcome, Position, Sector},
-    tables::{if_at_hand, search::best_of},
+    tables::{if_at_hand, layout::packed::StoredRows, search::best_of},
 };
+
+/// Whether a position is likely to lie in the half of its sector that takes a search.
+fn is_dear(position: &Position) -> bool {
+    let [own, others] = position.counts.on_board();
+    own == others
+        && position.counts.in_hand() == [0, 0]
+        && !StoredRows::Even.include(position.mover | position.opponent)
+}
 
 impl PackedFile {
     /// The outcome of a position with no removal pending. One beyond a bound may be given as that bound.
@@ -38,10 +46,10 @@ impl PackedFile {
 
         // What is stored covers the turns that remove nothing.
         let turns = position.turns().filter(|turn| !is_stored || turn.removal().is_some());
+        let turns =
+            position.by_promise(turns, |after| after.promise() - 30 * i32::from(is_dear(after)));
         let found =
-            best_of(position, order::likeliest_first(position, turns), window, |it, bounds| {
-                self.outcome_between(it, bounds)
-            })?;
+            best_of(position, turns, window, |it, bounds| self.outcome_between(it, bounds))?;
         if let Answer::Known(best) = found {
             let lower = if best > window[0] { best } else { lower };
             let upper = if best < window[1] { best } else { upper };
@@ -58,7 +66,7 @@ impl PackedFile {
             1 => Outcome::Draw,
             _ => Outcome::Loss,
         };
-        let may_be_higher = sector.entry.omits_removals && order::may_remove(position);
+        let may_be_higher = sector.entry.omits_removals && position.may_close_a_mill();
         Ok([outcome, if may_be_higher { Outcome::Win } else { outcome }])
     }
 }

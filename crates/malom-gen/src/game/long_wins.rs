@@ -23,11 +23,6 @@ pub(super) fn short_plies(winning: Sector) -> u8 {
     }
 }
 
-/// The longest win of which a packed file knows nothing. Its reader searches for one at every step.
-pub(super) fn quick_plies(winning: Sector) -> u8 {
-    (short_plies(winning) - 2).max(3)
-}
-
 /// It is on the high side for the whole game.
 pub(super) fn likely_size(sector: Sector) -> u64 {
     4096 + Numbering::of(sector).count() / 50

@@ -7,23 +7,13 @@ use malom_db::{Sector, tables::layout::Rows};
 use super::{
     board::{Board, Goal},
     cpu::{Cpu, Vector},
-    long_wins::{LongWinList, quick_plies, short_plies},
+    long_wins::{LongWinList, short_plies},
     plane::{Plane, Pool, row_of_counts, vectors_in_row},
     solve::Solved,
     stage::{Stage, flies},
     sweep::{Leading, Sweeper},
 };
 use crate::Error;
-
-/// What is to be found.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
-    Outcomes,
-    /// The long wins too.
-    Distances,
-    /// Only the wins of at most [`quick_plies`].
-    QuickWins,
-}
 
 /// The sectors that are settled together: those in which the attacker has some numbers of stones.
 struct Focus {
@@ -35,7 +25,6 @@ struct Focus {
     few: [usize; 2],
     /// Wins of at most so many plies are not listed.
     short: u16,
-    quick: u16,
 }
 
 fn colourings_of(sectors: &[Sector], stones: u32) -> Vec<Vector> {
@@ -56,7 +45,6 @@ impl Focus {
                 colourings: colourings_of(alike, stones),
                 few: if flies[1] { [rows, rows / 2] } else { [rows * width / 8 + 5 * rows; 2] },
                 short: short_plies(first).into(),
-                quick: quick_plies(first).into(),
             }
         })
     }
@@ -83,7 +71,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         &self,
         attacking: &Stage,
         by_restart: [Plane<'a>; 2],
-        aim: Aim,
+        with_distances: bool,
     ) -> Result<Solved<'a>, Error> {
         if attacking.moving.is_empty() {
             return Ok(Solved { planes: by_restart, long_wins: LongWinList::default() });
@@ -102,11 +90,10 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 }
             },
         )?;
-        let long_wins = (aim == Aim::Distances).then(LongWinList::default);
+        let long_wins = with_distances.then(LongWinList::default);
         let mut settling = Settling { planes: [wins, holds], holds_by_restart, long_wins };
         for focus in Focus::all_of(attacking) {
-            let last_level = if aim == Aim::QuickWins { focus.quick } else { u16::MAX };
-            self.settle_focus(&focus, last_level, &mut settling)?;
+            self.settle_focus(&focus, &mut settling)?;
         }
         Ok(Solved { planes: settling.planes, long_wins: settling.long_wins.unwrap_or_default() })
     }
@@ -115,16 +102,11 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
     ///
     /// Most wins have an odd distance, and most losses an even one. The others all end with the
     /// loser forced to restart. Those *rare* ones are few enough to be listed at every level.
-    fn settle_focus(
-        &self,
-        focus: &Focus,
-        last_level: u16,
-        settling: &mut Settling,
-    ) -> Result<(), Error> {
+    fn settle_focus(&self, focus: &Focus, settling: &mut Settling) -> Result<(), Error> {
         let Settling { planes, holds_by_restart, long_wins } = settling;
         let mut rare = self.first_losses(focus, &mut planes[1], holds_by_restart)?;
         let mut usual: Frontier = None;
-        for level in 1..=last_level {
+        for level in 1.. {
             let goal = if level % 2 == 1 { Goal::Win } else { Goal::Hold };
             let mut long_wins = long_wins.as_mut().filter(|_| level > focus.short);
             // Both kinds are found from the earlier levels alone, so the rare ones are set last.

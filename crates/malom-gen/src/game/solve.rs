@@ -6,7 +6,6 @@ use super::{
     flights::FLYING_STONES,
     long_wins::LongWinList,
     plane::Plane,
-    settle::Aim,
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
@@ -28,7 +27,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         &self,
         group: &[Stage],
         earlier: Earlier<'a, '_>,
-        aim: Aim,
+        with_distances: bool,
     ) -> Result<Vec<Solved<'a>>, Error> {
         let (mut attacks, mut defences) = (Vec::new(), Vec::new());
         // The attacker's moves lead from one stage to the other, and the defender's lead back.
@@ -36,7 +35,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             let wins = self.by_restart(attacking, Goal::Win, earlier)?;
             let holds = self.by_restart(defending, Goal::Hold, earlier)?;
             let Solved { planes: [wins, holds], long_wins } =
-                self.settle(attacking, [wins, holds], aim)?;
+                self.settle(attacking, [wins, holds], with_distances)?;
             attacks.push((wins, long_wins));
             defences.push(holds);
         }

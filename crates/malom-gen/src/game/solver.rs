@@ -18,7 +18,6 @@ use super::{
     plane::Pool,
     schedule::Schedule,
     scratch::Scratch,
-    settle::Aim,
     solve::Solved,
     stage::{Stage, StageId},
     sweep::Sweeper,
@@ -196,8 +195,7 @@ impl Run<'_> {
                 schedule.has_planes(id).then(|| scratch.load(id, goal, &pool)).transpose()
             };
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
-            let aim = if with_distances { Aim::Distances } else { Aim::Outcomes };
-            let solved = sweeper.solve(group, &earlier, aim)?;
+            let solved = sweeper.solve(group, &earlier, with_distances)?;
 
             let awaited = schedule.awaited_after(number + 1);
             for (stage, solved) in group.iter().zip(solved) {

@@ -25,11 +25,7 @@ fn planes<'a>(sweeper: &Sweeper<'a, Portable>, own: Sector) -> [Plane<'a>; 2] {
         let next = SECTORS.map(sector).into_iter().find(|&it| StageId::of(it) == id);
         Ok(next.and_then(|next| planes(sweeper, next).into_iter().nth(goal as usize)))
     };
-    sweeper
-        .solve(&Stage::groups_of([own])[0], &earlier, super::settle::Aim::Distances)
-        .unwrap()
-        .remove(0)
-        .planes
+    sweeper.solve(&Stage::groups_of([own])[0], &earlier, true).unwrap().remove(0).planes
 }
 
 fn by_the_rules(position: &Position) -> Outcome {

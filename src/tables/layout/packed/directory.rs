@@ -4,7 +4,10 @@ use super::fields::Fields;
 use crate::{
     error::{Error, ErrorKind, quoted},
     game::{Sector, Variant},
-    tables::{OutcomeCounts, layout::head},
+    tables::{
+        OutcomeCounts,
+        layout::{DistanceHeader, head},
+    },
 };
 
 const MAGIC: &[u8; 8] = b"MALOMONE";
@@ -162,7 +165,8 @@ impl Distances {
             (width <= Self::WIDEST && width.is_multiple_of(2)).then_some(Band { least, most })
         })?;
         let ladder = if count > 0 { Some(Extent::read(fields, offset)?) } else { None };
-        let is_possible = (1..=short.min(7)).contains(&skipped) && u16::from(short) <= Self::WIDEST;
+        let is_possible = (1..=short.min(DistanceHeader::LONGEST_SHORT)).contains(&skipped)
+            && u16::from(short) <= Self::WIDEST;
         is_possible.then_some(Distances { skipped, short, longest, bands, ladder })
     }
 }

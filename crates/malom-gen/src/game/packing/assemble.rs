@@ -14,11 +14,7 @@ use super::{
     run::{Ladders, ladder_pieces},
     work::Work,
 };
-use crate::{
-    Error, ErrorKind,
-    folder::rename_unless_taken,
-    game::{long_wins::quick_plies, watch::Watch},
-};
+use crate::{Error, ErrorKind, folder::rename_unless_taken, game::watch::Watch};
 
 /// The bytes of the whole file.
 pub(super) fn assemble(
@@ -35,7 +31,7 @@ pub(super) fn assemble(
     };
     let networks = networks.iter().map(|network| append(network, &[])).collect();
     let mut entries = Vec::new();
-    for &Planned { sector, counts, rows, longest } in plan {
+    for &Planned { sector, counts, rows, plies } in plan {
         let mut ladder = |subject| {
             let id = LadderId { sector, subject };
             let Some(summary) = ladders.get(&id) else { return Ok::<_, Error>((None, Vec::new())) };
@@ -44,14 +40,17 @@ pub(super) fn assemble(
         };
         let ((outcomes, _), (ladder, bands)) =
             (ladder(Subject::Outcomes)?, ladder(Subject::Distances)?);
-        let (skipped, short) = (quick_plies(sector), short_and_band(sector)[0] as u8);
+        let distances = plies.map(|[skipped, longest]| {
+            let short = short_and_band(sector)[0].max(skipped) as u8;
+            Distances { skipped: skipped as u8, short, longest, bands, ladder }
+        });
         entries.push(Entry {
             sector,
             counts,
             rows,
             omits_removals: rows != StoredRows::None && sector.in_hand() == [0, 0],
             ladder: outcomes,
-            distances: longest.map(|longest| Distances { skipped, short, longest, bands, ladder }),
+            distances,
         });
     }
     let directory = Directory { variant: plan[0].sector.variant(), networks, entries }.to_bytes();

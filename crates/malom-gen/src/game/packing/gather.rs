@@ -1,7 +1,7 @@
 //! Reads the folder, and works out the keys of each ladder.
 //!
 //! With empty hands that takes the solver's planes, because the tables do not say what a position's
-//! removals are worth, or which wins are quick.
+//! removals are worth.
 
 use std::{cell::RefCell, ops::Range};
 
@@ -12,7 +12,7 @@ use malom_db::{
 use rayon::prelude::*;
 
 use super::{
-    keys::{Keys, number_and_plies, outcome_code, win_record},
+    keys::{Keys, outcome_code, win_record},
     plan::{LadderId, Planned, Subject, table_of},
     work::Work,
 };
@@ -23,7 +23,6 @@ use crate::{
         cpu::{Cpu, Vector},
         outcomes::Outcomes,
         plane::{Plane, row_of_counts, set_bit},
-        settle::Aim,
         stage::Stage,
         sweep::{Leading, Sweeper},
     },
@@ -39,11 +38,6 @@ pub(super) struct Gatherer<'a, C> {
     pub(super) plan: &'a [Planned],
     /// The ladders that lack their keys.
     pub(super) wanted: &'a [LadderId],
-}
-
-fn contradiction(name: String) -> Error {
-    let cause = "it contradicts the tables that it leads to; `malom verify` tells which is wrong";
-    Error::new(ErrorKind::Damaged, name, cause)
 }
 
 /// Tells the one among a position's copies that a reader looks up.
@@ -62,38 +56,32 @@ fn outcome_of([loss, win]: [bool; 2]) -> Outcome {
 
 impl<'a, C: Cpu> Gatherer<'a, C> {
     pub(super) fn gather(&self) -> Result<(), Error> {
-        let placing = self.wanted.iter().filter(|id| id.sector.in_hand() != [0, 0]);
-        placing.into_iter().try_for_each(|&id| self.copy_table(id))?;
-
         let is_ending = |sector: &Sector| sector.in_hand() == [0, 0];
-        let stones = |sector: Sector| u32::from(sector.on_board().iter().sum::<u8>());
-        let wanted = self.wanted.iter().map(|id| id.sector).filter(is_ending);
-        let Some(most) = wanted.map(stones).max() else { return Ok(()) };
-        let endings = self.plan.iter().map(|it| it.sector).filter(is_ending);
+        let (endings, others): (Vec<LadderId>, Vec<_>) = self
+            .wanted
+            .iter()
+            .partition(|id| id.subject == Subject::Outcomes && is_ending(&id.sector));
+        others.par_iter().try_for_each(|&id| match id.subject {
+            Subject::Outcomes => self.copy_table(id),
+            Subject::Distances => self.copy_wins(id),
+        })?;
+
+        let stones = |sector: Sector| sector.on_board().iter().sum::<u8>();
+        let Some(most) = endings.iter().map(|id| stones(id.sector)).max() else { return Ok(()) };
+        let sectors = self.plan.iter().map(|it| it.sector).filter(is_ending);
         // With empty hands, a stage is made from the one before it alone.
         let earlier = RefCell::new([None, None]);
-        for stage in Stage::groups_of(endings.filter(|&it| stones(it) <= most)).iter().flatten() {
+        for stage in Stage::groups_of(sectors.filter(|&it| stones(it) <= most)).iter().flatten() {
             let take = |_, goal: Goal| Ok(earlier.borrow_mut()[goal as usize].take());
             let [wins, holds] = Goal::BOTH.map(|goal| self.sweeper.by_restart(stage, goal, &take));
             let by_removal = [wins?, holds?];
             let planes = self.planes_of(stage, &by_removal)?;
-            for id in self.wanted_in(stage, Subject::Outcomes) {
+            for &id in endings.iter().filter(|id| stage.sectors.contains(&id.sector)) {
                 self.save_outcomes(id, [&planes, &by_removal])?;
-            }
-            if self.wanted_in(stage, Subject::Distances).next().is_some() {
-                let [quick, _] = self.sweeper.settle(stage, by_removal, Aim::QuickWins)?.planes;
-                for id in self.wanted_in(stage, Subject::Distances) {
-                    self.save_wins(id, &planes[Goal::Win as usize], &quick)?;
-                }
             }
             earlier.replace(planes.map(Some));
         }
         Ok(())
-    }
-
-    fn wanted_in(&self, stage: &Stage, subject: Subject) -> impl Iterator<Item = LadderId> {
-        let ids = stage.sectors.iter().map(move |&sector| LadderId { sector, subject });
-        ids.filter(|id| self.wanted.contains(id))
     }
 
     /// The stored tables are read. The others are a turn away from those.
@@ -182,7 +170,7 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
         Ok(())
     }
 
-    /// While stones are placed, every position is a key.
+    /// With stones in hand, every position is a key.
     fn copy_table(&self, id: LadderId) -> Result<(), Error> {
         let (table, stones) = (table_of(self.tables, id.sector)?, Numbering::of(id.sector).stones);
         self.save_codes(id, |rows, codes| {
@@ -219,38 +207,20 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
                     u8::from(is_least(colouring)) * outcome_code(outcome, by_removal)
                 }));
             }
-            if is_sound { Ok(()) } else { Err(contradiction(id.sector.table_name())) }
+            let cause =
+                "it contradicts the tables that it leads to; `malom verify` tells which is wrong";
+            is_sound
+                .then_some(())
+                .ok_or_else(|| Error::new(ErrorKind::Damaged, id.sector.table_name(), cause))
         })
     }
 
-    /// The keys are the wins that are not quick.
-    fn save_wins(&self, id: LadderId, wins: &Plane, quick: &Plane) -> Result<(), Error> {
-        let (cpu, numbering) = (self.sweeper.cpu, Numbering::of(id.sector));
-        let own = row_of_counts(wins.stones, |count| count == u32::from(id.sector.on_board()[0]));
-        let of_row = |row| {
-            let is_least = least_copies(Rows::get().occupied(wins.stones, row));
-            let slow = wins.row(row).iter().zip(quick.row(row)).zip(&own).enumerate().flat_map(
-                move |(place, ((&wins, &quick), &own))| {
-                    cpu.and(cpu.without(wins, quick), own).ones().map(move |bit| place << 8 | bit)
-                },
-            );
-            let keys = slow.filter(move |&colouring| is_least(colouring));
-            keys.map(move |colouring| win_record(numbering.number_at(row, colouring), 0))
-        };
-        let rows = (0..Rows::get().count(wins.stones)).into_par_iter();
-        let mut records: Vec<_> = rows.flat_map_iter(of_row).collect();
-
-        let (mut rest, mut is_sound) = (records.iter_mut(), true);
-        let listed = self.tables.long_wins(id.sector)?.known().expect("it is planned");
-        listed.for_each(|number, plies| {
-            match rest.find(|it| number_and_plies(it).0 == number) {
-                Some(record) => *record = win_record(number, plies as u16),
-                None => is_sound = false,
-            }
-        })?;
-        if !is_sound {
-            return Err(contradiction(id.sector.distances_name()));
-        }
+    /// The keys are the wins that the folder lists.
+    fn copy_wins(&self, id: LadderId) -> Result<(), Error> {
+        self.sweeper.watch.check()?;
+        let (wins, mut records) = (self.tables.long_wins(id.sector)?.known(), Vec::new());
+        let copy = |number, plies: u32| records.push(win_record(number, plies as u16));
+        wins.expect("it is planned").for_each(copy)?;
         self.save(id, records.as_flattened())
     }
 }

@@ -47,12 +47,12 @@ pub(super) fn outcome_code(outcome: Outcome, by_removal: Outcome) -> u8 {
     }
 }
 
-/// The eight bytes of a win in a piece of distances. `plies` is 0 if the folder does not list it.
+/// The eight bytes of a win in a piece of distances.
 pub(super) fn win_record(number: u64, plies: u16) -> [u8; 8] {
     (number << 16 | u64::from(plies)).to_le_bytes()
 }
 
-pub(super) fn number_and_plies(record: &[u8; 8]) -> (u64, u16) {
+fn number_and_plies(record: &[u8; 8]) -> (u64, u16) {
     let record = u64::from_le_bytes(*record);
     (record >> 16, record as u16)
 }

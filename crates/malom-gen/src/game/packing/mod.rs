@@ -53,7 +53,7 @@ pub struct PackerOptions {
 
 /// In the unit of the solver's passes.
 fn gathering_cost(id: LadderId) -> u64 {
-    id.positions() / if id.subject == Subject::Outcomes { 3 } else { 12 }
+    id.positions() / if id.subject == Subject::Outcomes { 3 } else { 60 }
 }
 
 impl Packer {
@@ -61,8 +61,8 @@ impl Packer {
     ///
     /// # Errors
     ///
-    /// If a table is missing or damaged, the sectors are of several games or have a side that may
-    /// both place and move, or `file` is there with other content.
+    /// If a table is missing or damaged, the sectors are of several games, or `file` is there with
+    /// other content.
     pub fn new(
         tables: &Database,
         sectors: &[Sector],
@@ -90,7 +90,7 @@ impl Packer {
 
     /// The sectors in which the file cannot finish a win, because the folder lacks their distances.
     pub fn without_distances(&self) -> impl Iterator<Item = Sector> {
-        let lacking = self.plan.iter().filter(|it| it.sector.has_moves() && it.longest.is_none());
+        let lacking = self.plan.iter().filter(|it| it.sector.has_moves() && it.plies.is_none());
         lacking.map(|planned| planned.sector)
     }
 
@@ -109,17 +109,17 @@ impl Packer {
     pub fn needs(&self) -> Needs {
         let (mut families, mut positions) = ([0; 5], 0);
         for id in self.plan.iter().flat_map(Planned::ladders) {
-            // Fewer than one position in 40 is a slow win, which takes eight bytes.
-            let positions_a_byte = if id.subject == Subject::Outcomes { 2 } else { 5 };
+            // Fewer than one position in 80 is a long win, which takes eight bytes.
+            let positions_a_byte = if id.subject == Subject::Outcomes { 2 } else { 10 };
             families[usize::from(id.family())] += id.positions() / positions_a_byte;
             positions += id.positions();
         }
         // Each thread that trains a network holds the keys of its family.
         families.sort_unstable();
         let training: u64 = families.iter().rev().take(rayon::current_num_threads()).sum();
-        let file = positions / 120 + (1 << 20);
+        let file = positions / 120 + (2 << 20);
         Needs {
-            memory: training.max(7 * self.largest_plane()) + 3 * file + (64 << 20),
+            memory: training.max(6 * self.largest_plane()) + 3 * file + (64 << 20),
             scratch: (families.iter().sum::<u64>() + file)
                 .saturating_sub(work::size_of_folder(&self.file)),
             tables: file,

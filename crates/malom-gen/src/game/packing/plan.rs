@@ -51,12 +51,14 @@ impl fmt::Display for LadderId {
 }
 
 /// The longest win for which the file tells only that it is short, and the plies that a band spans.
-/// A flying side has five times the turns to search.
+/// The fewer turns there are, the deeper a search can go.
 pub(super) fn short_and_band(winning: Sector) -> [u16; 2] {
     match flies(winning) {
+        _ if winning.in_hand() != [0, 0] => [3, 2],
         [true, _] => [3, 2],
         [_, true] => [7, 4],
-        _ => [11, 8],
+        _ if winning.on_board().iter().sum::<u8>() < 15 => [11, 8],
+        _ => [15, 12],
     }
 }
 
@@ -65,29 +67,29 @@ pub(super) struct Planned {
     pub(super) sector: Sector,
     pub(super) counts: OutcomeCounts,
     pub(super) rows: StoredRows,
-    /// The most plies of a win, if the folder has the sector's distances.
-    pub(super) longest: Option<u16>,
+    /// If the folder has the sector's distances: the most plies of a win that it does not list, and
+    /// the most of any.
+    pub(super) plies: Option<[u16; 2]>,
 }
 
 impl Planned {
     fn new(tables: &Database, sector: Sector) -> Result<Planned, Error> {
-        let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, sector, cause));
-        if sector.has_moves() && sector.in_hand() != [0, 0] {
-            return refusal("a sector in which a side may both place and move cannot be packed");
-        }
         let table = table_of(tables, sector)?;
         if let Some(file) = table.packed_file() {
             let cause = "it is packed already; packing takes the folder that `malom solve` writes";
             return Err(Error::new(ErrorKind::Unsupported, file, cause));
         }
         let wins = tables.long_wins(sector)?.known();
-        let longest = wins.map(|it| it.longest().unwrap_or(it.longest_left_out()) as u16);
-        Ok(Planned { sector, counts: table.counts(), rows: stored_rows(sector, table), longest })
+        let plies = wins.map(|wins| {
+            let left_out = wins.longest_left_out();
+            [left_out, wins.longest().unwrap_or(left_out)].map(|plies| plies as u16)
+        });
+        Ok(Planned { sector, counts: table.counts(), rows: stored_rows(sector, table), plies })
     }
 
     pub(super) fn ladders(&self) -> impl Iterator<Item = LadderId> + use<> {
         let outcomes = (self.rows != StoredRows::None).then_some(Subject::Outcomes);
-        let (sector, distances) = (self.sector, self.longest.map(|_| Subject::Distances));
+        let (sector, distances) = (self.sector, self.plies.map(|_| Subject::Distances));
         outcomes.into_iter().chain(distances).map(move |subject| LadderId { sector, subject })
     }
 }
@@ -105,8 +107,10 @@ fn stored_rows(sector: Sector, table: Table) -> StoredRows {
         _ if !table.is_stored() => StoredRows::None,
         // Each slide leads from one half to the other.
         0 if own == others && sector.has_moves() && !flies(sector)[0] => StoredRows::Even,
-        // The last placements are the largest, and have the fewest empty squares to try.
-        1..=6_u8 if table.positions() > SMALL => StoredRows::None,
+        _ if sector.has_moves() || table.positions() <= SMALL => StoredRows::All,
+        // The last placements are the largest, and have the fewest empty squares to try. One layer
+        // cuts the search through them short.
+        1..=6_u8 | 8 | 9 => StoredRows::None,
         _ => StoredRows::All,
     }
 }
@@ -119,7 +123,7 @@ pub(super) fn is_held_by(plan: &[Planned], file: &Path) -> bool {
             let table = packed.table(planned.sector).ok()?.known()?;
             let wins = packed.long_wins(planned.sector).ok()?.known();
             table.verify_checksums().and(wins.map_or(Ok(()), |it| it.verify_checksums())).ok()?;
-            (table.counts() == planned.counts && wins.is_some() == planned.longest.is_some())
+            (table.counts() == planned.counts && wins.is_some() == planned.plies.is_some())
                 .then_some(())
         };
         plan.iter().try_for_each(held).filter(|()| packed.tables().len() == plan.len())

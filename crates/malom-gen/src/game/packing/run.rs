@@ -37,7 +37,7 @@ fn head_piece(id: LadderId) -> String {
 }
 
 /// The time of training, of encoding and of the last check, in tenths of that of gathering.
-pub(super) const LATER_COSTS: [u64; 3] = [24, 30, 1];
+pub(super) const LATER_COSTS: [u64; 3] = [45, 40, 1];
 
 pub(super) struct Run<'a> {
     pub(super) tables: &'a Database,

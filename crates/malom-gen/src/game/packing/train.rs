@@ -18,7 +18,7 @@ const SURPRISES_FOR_A_BYTE: u64 = 8;
 /// With fewer, a ladder does not pay for its head, and a family not for the smallest network.
 const SURPRISES_FOR_A_HEAD: u64 = 20_000;
 const SURPRISES_FOR_A_NETWORK: u64 = 80_000;
-const MOST_LESSONS: u64 = 110_000_000;
+const MOST_LESSONS: u64 = 170_000_000;
 /// So many keys in a row are of one ladder.
 const BATCH: usize = 256;
 /// The share of the lessons during which the weights are rounded, one after the other.

@@ -44,7 +44,7 @@ const ENDING: &str = "piece";
 impl Work {
     pub(super) fn open(file: &Path, plan: &[Planned]) -> Result<Work, Error> {
         let folder = folder_for(file);
-        let plan = Vec::from_iter(plan.iter().map(|it| (it.sector, it.counts, it.longest)));
+        let plan = Vec::from_iter(plan.iter().map(|it| (it.sector, it.counts, it.plies)));
         let seal_start = crc32fast::hash(format!("{MAKER} {plan:?}").as_bytes());
         Ok(Work { lock: LockedFolder::open(&folder, Writing::Packed)?, folder, seal_start })
     }

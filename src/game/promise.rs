@@ -1,0 +1,63 @@
+//! Which turns a search tries first. That changes its time, and never its answer.
+
+use super::{
+    FEWEST_STONES, Position, Turn,
+    board::{self, ALL_SQUARES},
+};
+
+impl Position {
+    /// The squares on which the side to move, or else the other, could close a mill at its next turn.
+    #[inline]
+    fn threats(&self, side: usize) -> u32 {
+        let (variant, stones) = (self.variant(), [self.mover, self.opponent][side]);
+        let empty = ALL_SQUARES ^ self.mover ^ self.opponent;
+        match self.counts.in_hand()[side] > 0 || self.counts.totals()[side] == FEWEST_STONES {
+            true => empty & board::mill_points(variant, stones),
+            false => empty & board::closed_by_slides(variant, stones),
+        }
+    }
+
+    /// False if no turn closes a mill.
+    pub(crate) fn may_close_a_mill(&self) -> bool {
+        self.threats(0) != 0
+    }
+
+    /// How good it looks for the side that has just moved. The factors were tuned on the lookups that
+    /// seeded games take.
+    #[inline]
+    pub(crate) fn promise(&self) -> i32 {
+        let empty = ALL_SQUARES ^ self.mover ^ self.opponent;
+        let slides = |stones| board::slides(self.variant(), stones, empty) as i32;
+        let threats = |side| self.threats(side).count_ones().min(2) as i32;
+        let own = 3 * slides(self.opponent) + 16 * threats(1);
+        let others = 9 * slides(self.mover) + 58 * threats(0) + 40 * self.mover.count_ones() as i32;
+        own - others
+    }
+
+    /// Some of its turns, with those first that lead to the most `promise`.
+    pub(crate) fn by_promise<T, P>(&self, turns: T, promise: P) -> ByPromise
+    where
+        T: Iterator<Item = Turn>,
+        P: Fn(&Position) -> i32,
+    {
+        let mut rated = Vec::with_capacity(32);
+        turns.for_each(|turn| rated.push((promise(&self.after(turn)), turn)));
+        ByPromise(rated)
+    }
+}
+
+/// Mostly the first turn settles a search, so they are not sorted.
+pub(crate) struct ByPromise(Vec<(i32, Turn)>);
+
+impl Iterator for ByPromise {
+    type Item = Turn;
+
+    fn next(&mut self) -> Option<Turn> {
+        let best = (0..self.0.len()).max_by_key(|&place| self.0[place].0)?;
+        Some(self.0.swap_remove(best).1)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len(), Some(self.0.len()))
+    }
+}
