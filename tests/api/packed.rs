@@ -60,7 +60,7 @@ fn format_version_1_reads_alike_everywhere() {
         let all = ["std_3_3_0_0", "std_4_3_0_0"].map(|name| outcomes(&database, name)).concat();
         let digest = all.iter().fold(0_u32, |sum, &it| sum.wrapping_mul(5).wrapping_add(it as u32));
         let count = |outcome| all.iter().filter(|&&it| it == outcome).count();
-        assert_eq!((digest, [Outcome::Win, Outcome::Draw, Outcome::Loss].map(count)), (0, [0; 3]));
+        assert_eq!((digest, [Outcome::Win, Outcome::Draw, Outcome::Loss].map(count)), (449_825_437, [220, 121, 59]));
     }
 }
 

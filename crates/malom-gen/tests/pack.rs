@@ -87,7 +87,8 @@ fn long_wins_are_won_under_the_limit() {
 #[test]
 fn in_seeded_games_the_ranker_keeps_its_word() {
     let packed = open(&PACKED.1);
-    let seen = limits::play_seeded_games(&packed, &packed.sectors(), 100);
+    let sectors = ["std_3_3_0_0", "std_3_4_0_0", "std_4_3_0_0", "std_4_4_0_0", TOP].map(sector);
+    let seen = limits::play_seeded_games(&packed, &sectors, 200);
     let kinds = [
         seen.promises_of_a_win,
         seen.wins_round_a_repetition,
@@ -104,7 +105,7 @@ fn the_bytes_are_those_of_format_version_1_and_nothing_else_is_left() {
     let fingerprint = open(&PACKED.1).packed_files()[0].fingerprint();
     let sum = Sha256::digest(&fs::read(&PACKED.1).unwrap()[64..]);
     assert_eq!(fingerprint, String::from_iter(sum.iter().map(|byte| format!("{byte:02x}"))));
-    assert_eq!(&fingerprint[..16], "");
+    assert_eq!(&fingerprint[..16], "2b9bdb6c3b28beb1");
     assert_eq!(names_in(PACKED.0.path()), ["part.malom"]);
 }
 

@@ -96,7 +96,7 @@ impl Run<'_> {
         }
         let families =
             families.into_values().map(|(surprises, members)| (lessons(surprises), members));
-        let families = Vec::from_iter(families.filter(|&(lessons, _)| lessons > 0));
+        let families = Vec::from_iter(families);
         let all_lessons: u64 = families.iter().map(|(lessons, _)| lessons).sum();
 
         let name = |number: u8| format!("{number}.network");

@@ -15,9 +15,8 @@ use crate::{
 /// few, as far as they pay for their bytes.
 const SHAPES: [u32; 6] = [0x00_00ff, 0x00_ff00, 0x07_0707, 0x83_8383, 0x00_078f, 0x05_1f05];
 const SURPRISES_FOR_A_BYTE: u64 = 8;
-/// With fewer, a ladder does not pay for its head, and a family not for the smallest network.
+/// With fewer, a ladder does not pay for its head.
 const SURPRISES_FOR_A_HEAD: u64 = 20_000;
-const SURPRISES_FOR_A_NETWORK: u64 = 80_000;
 const MOST_LESSONS: u64 = 170_000_000;
 /// So many keys in a row are of one ladder.
 const BATCH: usize = 256;
@@ -28,9 +27,9 @@ pub(super) fn pays_for_a_head(ladder: &Summary) -> bool {
     ladder.surprises() >= SURPRISES_FOR_A_HEAD
 }
 
-/// How many keys a family with so many surprises learns from. With 0 it has no network.
+/// How many keys a family with so many surprises learns from.
 pub(super) fn lessons(surprises: u64) -> u64 {
-    if surprises < SURPRISES_FOR_A_NETWORK { 0 } else { (3 * surprises / 2).min(MOST_LESSONS) }
+    (3 * surprises / 2).min(MOST_LESSONS)
 }
 
 /// The bytes of the network, and each ladder's front, with no blocks yet. `cost` is its part of the
@@ -46,8 +45,8 @@ pub(super) fn train(
         (inputs.weights() * Network::WEIGHT_BYTES) as u64 * SURPRISES_FOR_A_BYTE <= surprises
     };
     let with = |count| Inputs::new(ladders[0].id.sector.variant(), &SHAPES[..count]);
-    let inputs = (1..=SHAPES.len()).rev().filter_map(with).find(pays).or_else(|| with(0));
-    let inputs = inputs.expect("the format allows a network with no shape");
+    let inputs = (2..=SHAPES.len()).rev().filter_map(with).find(pays).or_else(|| with(1));
+    let inputs = inputs.expect("the format allows these shapes");
 
     // Large ladders have more to gain, though not in proportion.
     let share = |keys: &Keys| {
