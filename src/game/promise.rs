@@ -61,3 +61,29 @@ impl Iterator for ByPromise {
         (self.0.len(), Some(self.0.len()))
     }
 }
+
+#[cfg(test)]
+#[test]
+fn slides_and_their_mills_are_those_of_the_move_generator() {
+    use super::{Color, Sector, Variant};
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    for variant in Variant::ALL.iter().copied().cycle().take(6000) {
+        let sector = Sector::new(variant, [rng.u8(3..=9), rng.u8(3..=9)], [0; 2]).unwrap();
+        let position = sector.random_board(Color::White, |end| rng.usize(..end));
+        let closing = position.turns().filter(|turn| turn.removal().is_some());
+        let closed = closing.fold(0, |squares, turn| squares | turn.masks()[1]);
+        assert_eq!(closed & !position.threats(0), 0, "{position}");
+        if sector.on_board()[0] > FEWEST_STONES {
+            let mut moves = Vec::from_iter(position.turns().map(|turn| (turn.from(), turn.to())));
+            moves.dedup();
+            let empty = ALL_SQUARES ^ position.mover ^ position.opponent;
+            assert_eq!(
+                board::slides(variant, position.mover, empty) as usize,
+                moves.len(),
+                "{position}"
+            );
+            assert_eq!(position.threats(0), closed, "{position}");
+        }
+    }
+}

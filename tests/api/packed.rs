@@ -60,11 +60,13 @@ fn format_version_1_reads_alike_everywhere() {
         let all = ["std_3_3_0_0", "std_4_3_0_0"].map(|name| outcomes(&database, name)).concat();
         let digest = all.iter().fold(0_u32, |sum, &it| sum.wrapping_mul(5).wrapping_add(it as u32));
         let count = |outcome| all.iter().filter(|&&it| it == outcome).count();
-        assert_eq!((digest, [Outcome::Win, Outcome::Draw, Outcome::Loss].map(count)), (449_825_437, [220, 121, 59]));
+        assert_eq!(
+            (digest, [Outcome::Win, Outcome::Draw, Outcome::Loss].map(count)),
+            (449_825_437, [220, 121, 59])
+        );
     }
 }
 
-#[cfg(not(target_family = "wasm"))]
 #[test]
 fn it_opens_by_path_from_bytes_and_inside_another_file() {
     let (folder, bytes) = (Folder::empty(), sound());
@@ -86,7 +88,6 @@ fn it_opens_by_path_from_bytes_and_inside_another_file() {
     assert_eq!(Oracle::open(&path).unwrap().status(&Default::default()).covered.len(), 3);
 }
 
-#[cfg(not(target_family = "wasm"))]
 #[test]
 fn the_first_path_with_a_sector_answers_and_a_wrong_path_says_what_to_name() {
     let (folder, beside) = (Folder::empty(), Folder::empty());

@@ -37,6 +37,8 @@ enum {
  * or 12 for Morabaraba. The folder needs one of the game's .wdl tables, or else its .secval and one
  * of its .sec2 files. On Windows, the path is UTF-8.
  *
+ * The path may also be that of a file from `malom pack`.
+ *
  * The process has one open folder. Unless the path is null or empty, this closes the previous one
  * as pd_deinit does, even if it then fails. */
 int pd_init_variant(const char* path, int stones);

@@ -13,7 +13,7 @@ use malom_study::{
 
 use crate::{
     args::{DbFlag, sector},
-    solve::RoomFlag,
+    solve::WorkFlags,
     status::{Failure, report},
     view::{self, meter::Meter},
 };
@@ -44,16 +44,8 @@ pub struct PackArgs {
     #[arg(long)]
     variant: Option<Variant>,
 
-    /// Only say what it would take
-    #[arg(long)]
-    dry_run: bool,
-
     #[command(flatten)]
-    room: RoomFlag,
-
-    /// Do without AVX2. It is slower, and writes the same bytes
-    #[arg(long)]
-    portable: bool,
+    work: WorkFlags,
 }
 
 fn wanted(arguments: &PackArgs, tables: &Database) -> Result<Vec<Sector>, Failure> {
@@ -72,10 +64,10 @@ fn wanted(arguments: &PackArgs, tables: &Database) -> Result<Vec<Sector>, Failur
 pub fn run(arguments: &PackArgs) -> Result<(), Failure> {
     let tables = arguments.source.open_with(&Options::new().embedded_fallback(false))?;
     let (mut options, file) = (PackerOptions::default(), &arguments.out);
-    options.portable = arguments.portable;
+    options.portable = arguments.work.portable;
     let packer = Packer::new(&tables, &wanted(arguments, &tables)?, file, options)?;
 
-    let say = |line: String| report(&line, arguments.dry_run);
+    let say = |line: String| report(&line, arguments.work.dry_run);
     let variant = packer.sectors().next().map(Sector::variant).unwrap_or_default();
     let (count, whole) = (packer.sectors().len(), Sector::all(variant).len());
     if packer.is_done() {
@@ -95,9 +87,9 @@ pub fn run(arguments: &PackArgs) -> Result<(), Failure> {
         say(format!(
             "needs {memory} of memory, {scratch} of scratch disk, and about {disk} for the file"
         ))?;
-        arguments.room.check(file, |room| packer.check_room(room))?;
+        arguments.work.room.check(file, |room| packer.check_room(room))?;
     }
-    if arguments.dry_run {
+    if arguments.work.dry_run {
         return Ok(());
     }
 

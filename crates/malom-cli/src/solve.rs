@@ -42,16 +42,23 @@ pub struct SolveArgs {
     #[arg(long)]
     no_distances: bool,
 
+    #[command(flatten)]
+    work: WorkFlags,
+}
+
+/// For solving and for packing.
+#[derive(Args)]
+pub struct WorkFlags {
     /// Only say what it would take
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 
     #[command(flatten)]
-    room: RoomFlag,
+    pub room: RoomFlag,
 
     /// Do without AVX2. It is slower, and writes the same bytes
     #[arg(long)]
-    portable: bool,
+    pub portable: bool,
 }
 
 #[derive(Args)]
@@ -81,14 +88,14 @@ pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
         return Err("--out: this user has no data folder, so name a folder".into());
     };
     let mut options = SolverOptions::default();
-    (options.distances, options.portable) = (!arguments.no_distances, arguments.portable);
+    (options.distances, options.portable) = (!arguments.no_distances, arguments.work.portable);
     let names = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let solver = match &names.collect::<Result<Vec<_>, _>>()?[..] {
         [] => Solver::whole_game(&folder, arguments.variant.unwrap_or_default(), options)?,
         sectors => Solver::new(&folder, sectors, options)?,
     };
 
-    let say = |line: String| report(&line, arguments.dry_run);
+    let say = |line: String| report(&line, arguments.work.dry_run);
     for damage in solver.damage() {
         say(format!("to make again: {damage}"))?;
     }
@@ -102,9 +109,9 @@ pub fn run(arguments: &SolveArgs) -> Result<(), Failure> {
         say(format!(
             "needs {memory} of memory, {scratch} of scratch disk, and about {disk} for the tables"
         ))?;
-        arguments.room.check(&folder, |room| solver.check_room(room))?;
+        arguments.work.room.check(&folder, |room| solver.check_room(room))?;
     }
-    if arguments.dry_run {
+    if arguments.work.dry_run {
         return Ok(());
     }
 

@@ -173,6 +173,14 @@ fn progress_rises_to_1_and_a_second_run_is_refused_meanwhile() {
 }
 
 #[test]
+fn lasker_morris_can_be_packed_with_its_moves_among_the_placements() {
+    let folder = solved("lask_2_2_1_1", SolverOptions::default());
+    let file = folder.path().join("lask.malom");
+    packer(folder.path(), "lask_2_2_1_1", &file).run(&false.into(), |_| {}).unwrap();
+    same::values_and_best_turns([&open(&file), &open(folder.path())], 40);
+}
+
+#[test]
 fn morabaraba_can_be_packed_and_so_can_a_folder_with_no_distances() {
     let mut options = SolverOptions::default();
     options.distances = false;

@@ -125,6 +125,15 @@ pub(super) struct Portable;
 
 impl Cpu for Portable {}
 
+/// The better one, if this processor has one and the caller does not ask for the portable path.
+pub(super) fn tuned(portable: bool) -> Option<impl Cpu> {
+    #[cfg(target_arch = "x86_64")]
+    let found = Avx2::detect();
+    #[cfg(not(target_arch = "x86_64"))]
+    let found = None::<Portable>;
+    found.filter(|_| !portable)
+}
+
 #[cfg(target_arch = "x86_64")]
 pub(super) use avx2::Avx2;
 

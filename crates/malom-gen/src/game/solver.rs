@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{
     Needs, SolverProgress,
     board::Goal,
-    cpu::{Cpu, Portable},
+    cpu::{Cpu, Portable, tuned},
     geometry::Geometry,
     outcomes::Outcomes,
     pack,
@@ -163,13 +163,9 @@ impl Solver {
             scratch: Scratch::new(&self.folder, &self.wanted),
             folder: Mutex::new(folder),
         };
-        #[cfg(target_arch = "x86_64")]
-        let tuned = super::cpu::Avx2::detect();
-        #[cfg(not(target_arch = "x86_64"))]
-        let tuned = None::<Portable>;
-        match tuned {
-            Some(cpu) if !self.options.portable => run.all_stages(cpu),
-            _ => run.all_stages(Portable),
+        match tuned(self.options.portable) {
+            Some(cpu) => run.all_stages(cpu),
+            None => run.all_stages(Portable),
         }
     }
 }

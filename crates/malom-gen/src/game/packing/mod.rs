@@ -27,7 +27,12 @@ use self::{
     run::{LATER_COSTS, Run},
     work::Work,
 };
-use super::{Needs, SolverProgress, cpu::Portable, plane::bytes_in_plane, watch::Watch};
+use super::{
+    Needs, SolverProgress,
+    cpu::{Portable, tuned},
+    plane::bytes_in_plane,
+    watch::Watch,
+};
 use crate::{Error, Room};
 
 /// Writes a packed file.
@@ -176,13 +181,9 @@ impl Packer {
             work: &work,
             watch: Watch::new("pack", cancelled, progress, whole_cost),
         };
-        #[cfg(target_arch = "x86_64")]
-        let tuned = super::cpu::Avx2::detect();
-        #[cfg(not(target_arch = "x86_64"))]
-        let tuned = None::<Portable>;
-        match tuned {
-            Some(cpu) if !self.options.portable => run.all_steps(cpu, &self.file)?,
-            _ => run.all_steps(Portable, &self.file)?,
+        match tuned(self.options.portable) {
+            Some(cpu) => run.all_steps(cpu, &self.file)?,
+            None => run.all_steps(Portable, &self.file)?,
         }
         work.clear_away()
     }

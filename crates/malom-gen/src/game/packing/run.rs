@@ -94,9 +94,8 @@ impl Run<'_> {
             *surprises += summary.surprises();
             members.push(id);
         }
-        let families =
-            families.into_values().map(|(surprises, members)| (lessons(surprises), members));
-        let families = Vec::from_iter(families);
+        let with_lessons = |(surprises, members)| (lessons(surprises), members);
+        let families = Vec::from_iter(families.into_values().map(with_lessons));
         let all_lessons: u64 = families.iter().map(|(lessons, _)| lessons).sum();
 
         let name = |number: u8| format!("{number}.network");
