@@ -14,7 +14,7 @@ use crate::{
 /// A game needs few outcomes again, and a phone has little memory.
 const TABLE_CACHE_BYTES: u64 = 2 << 20;
 /// A packed file is searched more deeply, and one turn's search spares much of the next one's.
-const PACKED_CACHE_BYTES: u64 = 8 << 20;
+const PACKED_CACHE_BYTES: u64 = 6 << 20;
 const SECTOR_FILE_BYTES: u64 = 8 << 20;
 
 /// Perfect play for an app that asks once for each action.

@@ -33,8 +33,10 @@ fn main() {
     report("opening", (0..100).map(|_| microseconds(|| open(&file))).collect(), unit);
     let first = |position| microseconds(|| outcome(&open(&file), position));
     report("opening, and a first stored value", stored[..99].iter().map(first).collect(), unit);
-    // No position comes twice, so none is in the cache.
+    // The first pass opens what they take. No position comes twice, so none is then in the cache.
     let each_once = |database: Database, positions: &[Position]| {
+        positions.iter().for_each(|it| _ = outcome(&database, it));
+        database.clear_table_cache();
         positions.iter().map(|it| microseconds(|| outcome(&database, it))).collect()
     };
     report("a stored value, not cached", each_once(open(&file), &stored), unit);
