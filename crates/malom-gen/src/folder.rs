@@ -7,6 +7,7 @@ use std::{
 };
 
 use fs4::fs_std::FileExt;
+use malom_db::{Database, Options};
 use tempfile::TempPath;
 
 use crate::{Error, ErrorKind};
@@ -17,6 +18,15 @@ use crate::{Error, ErrorKind};
 /// On Linux it is `malom` in `XDG_DATA_HOME`, or else in `~/.local/share`.
 pub fn data_folder() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("malom"))
+}
+
+/// What a folder has so far. It need not exist.
+pub(crate) fn database_in(folder: &Path, options: &Options) -> Result<Database, Error> {
+    // It would be opened as a packed file, to which nothing can be added.
+    if folder.is_file() {
+        return Err(Error::new(ErrorKind::Io, folder.display(), "it is a file, not a folder"));
+    }
+    Ok(options.open_all(folder.exists().then_some(folder))?)
 }
 
 /// What a run writes. Runs of different kinds share no file, so they may share a folder.

@@ -9,7 +9,7 @@ use malom_db::{Database, Options, Sector, Variant, raw};
 
 use crate::{
     Error, ErrorKind, Room,
-    folder::{LockedFolder, Writing, has_secval},
+    folder::{LockedFolder, Writing, database_in, has_secval},
     keys,
     official::{Summing, check_official},
     secval,
@@ -73,7 +73,7 @@ impl Plan {
                 "only sectors of the standard game with empty hands can be generated",
             ));
         }
-        let database = options().open_all(folder.exists().then_some(folder))?;
+        let database = database_in(folder, &options())?;
         let mut needed = Sector::reachable_from(wanted.iter().copied());
         needed.sort_by_key(|sector| {
             let [mover, opponent] = sector.on_board();

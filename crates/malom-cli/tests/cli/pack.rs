@@ -28,14 +28,14 @@ fn run_in(place: &Folder, arguments: &[&str]) -> Run {
 
 #[test]
 fn the_commands_print_what_they_do_from_the_folder() {
-    PLACE.write("game.txt", format!("[FEN \"{LONG}\"]\n1. a4-d2"));
+    PLACE.write("game.txt", "a4-d2");
     for command in [
         &["probe", "--json", "--distance", DRAWN, LONG][..],
         &["moves", "--distance", LONG],
         &["line", LONG],
-        &["review", "--json", "game.txt"],
-        &["sample", "--sector", "3v4", "--count", "20", "--seed", "1"],
-        &["puzzles", "--sector", "3v4", "--count", "2", "--seed", "1"],
+        &["review", "--json", "--position", LONG, "game.txt"],
+        &["sample", "--sector", "3v4", "20", "--seed", "1"],
+        &["puzzles", "--sector", "3v4", "2", "--seed", "1"],
         &["match", "perfect", "ab+db", "--from", "3v4", "--games", "4", "--seed", "1", "--json"],
     ] {
         let [own, expected] =
@@ -69,11 +69,14 @@ fn info_and_a_second_run_give_the_fingerprint_and_verify_reads_it_all() {
 }
 
 #[test]
-fn with_no_tables_it_says_how_to_get_them() {
+fn wrong_places_are_refused_and_a_dry_run_leaves_nothing() {
     let place = Folder::empty();
     run_in(&place, &["pack", "--db", ".", "--out", "mill.malom"])
         .fails_with(2, "`malom solve --out");
     run_in(&PLACE, &["pack", "--db", "tables", "--out", "dry.malom", "--dry-run"]).says("needs");
+    for command in ["solve", "generate"] {
+        run_in(&PLACE, &[command, "--out", "mill.malom", "3v3"]).fails_with(2, "not a folder");
+    }
     assert!(!PLACE.path().join("dry.malom.unfinished").exists());
 }
 

@@ -14,7 +14,7 @@ use super::{
     scratch::Scratch,
     stage::{Group, Stage, StageId},
 };
-use crate::Error;
+use crate::{Error, folder::database_in};
 
 /// The room that a run of the [`Solver`](crate::Solver) or the [`Packer`](crate::Packer) takes, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Schedule {
         with_distances: bool,
     ) -> Result<Schedule, Error> {
         let options = Options::new().embedded_fallback(false);
-        let database = options.open_all(folder.exists().then_some(folder))?;
+        let database = database_in(folder, &options)?;
         let (mut missing, mut missing_distances, mut damaged) =
             (Vec::new(), Vec::new(), Vec::new());
         let mut is_sound = |name: String, check: Result<Option<()>, malom_db::Error>| {
