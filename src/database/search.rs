@@ -217,12 +217,13 @@ impl<'a> Search<'a> {
             }
             Terms::Unlimited => {
                 let moves = position.by_promise(moves, Position::promise);
-                match (outcome, self.guide(position.counts.after(false, false), plies - 1)?) {
-                    (Outcome::Loss, Some(file)) => {
-                        self.guided_defence(file, position, plies, moves)
-                    }
-                    _ => self.try_in_order(terms, position, outcome, plies, moves),
+                if outcome == Outcome::Loss
+                    && let Some(file) =
+                        self.guide(position.counts.after(false, false), plies - 1)?
+                {
+                    return self.guided_defence(file, position, plies, moves);
                 }
+                self.try_in_order(terms, position, outcome, plies, moves)
             }
             Terms::Limited => {
                 let moves = self.likeliest_first(position, outcome, moves)?;

@@ -1,16 +1,13 @@
 //! Which turns a search tries first. That changes its time, and never its answer.
 
-use super::{
-    FEWEST_STONES, Position, Turn,
-    board::{self, ALL_SQUARES},
-};
+use super::{FEWEST_STONES, Position, Turn, board};
 
 impl Position {
     /// The squares on which the side to move, or else the other, could close a mill at its next turn.
     #[inline]
     fn threats(&self, side: usize) -> u32 {
         let (variant, stones) = (self.variant(), [self.mover, self.opponent][side]);
-        let empty = ALL_SQUARES ^ self.mover ^ self.opponent;
+        let empty = self.empty();
         match self.counts.in_hand()[side] > 0 || self.counts.totals()[side] == FEWEST_STONES {
             true => empty & board::mill_points(variant, stones),
             false => empty & board::closed_by_slides(variant, stones),
@@ -26,7 +23,7 @@ impl Position {
     /// seeded games take.
     #[inline]
     pub(crate) fn promise(&self) -> i32 {
-        let empty = ALL_SQUARES ^ self.mover ^ self.opponent;
+        let empty = self.empty();
         let slides = |stones| board::slides(self.variant(), stones, empty) as i32;
         let threats = |side| self.threats(side).count_ones().min(2) as i32;
         let own = 3 * slides(self.opponent) + 16 * threats(1);
@@ -77,7 +74,7 @@ fn slides_and_their_mills_are_those_of_the_move_generator() {
         if sector.on_board()[0] > FEWEST_STONES {
             let mut moves = Vec::from_iter(position.turns().map(|turn| (turn.from(), turn.to())));
             moves.dedup();
-            let empty = ALL_SQUARES ^ position.mover ^ position.opponent;
+            let empty = position.empty();
             assert_eq!(
                 board::slides(variant, position.mover, empty) as usize,
                 moves.len(),

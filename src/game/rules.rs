@@ -102,7 +102,7 @@ impl Position {
     }
 
     #[inline]
-    fn empty(&self) -> u32 {
+    pub(super) fn empty(&self) -> u32 {
         ALL_SQUARES ^ self.mover ^ self.opponent
     }
 

@@ -64,8 +64,8 @@ impl Oracle {
     ///
     /// As for [`Database::open`], or if the folder has no file that this build reads.
     pub fn open(path: impl AsRef<Path>) -> Result<Oracle, Error> {
-        // An app takes a failure for a wrong path, so the embedded sector must not hide one.
         let cache = if path.as_ref().is_file() { PACKED_CACHE_BYTES } else { TABLE_CACHE_BYTES };
+        // An app takes a failure for a wrong path, so the embedded sector must not hide one.
         let options = Options::new()
             .embedded_fallback(false)
             .table_cache_limit(cache)

@@ -89,19 +89,23 @@ impl LockedFolder {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
         let target = self.path.join(name);
-        let publish = || {
-            // The name is this run's own, so even with no lock it cannot publish another's half.
-            // A failure removes the file.
-            let (mut file, partial) = tempfile::Builder::new()
-                .prefix(&self.partial)
-                .make_in(&self.path, |path| File::create_new(path))?
-                .into_parts();
-            write(&mut file)?;
-            file.sync_all()?;
-            drop(file);
-            rename_unless_taken(partial, &target)
-        };
+        let publish = || rename_unless_taken(self.write_partial(write)?, &target);
         publish().map_err(Error::at(&target))
+    }
+
+    /// A whole file on disk that has no name of its own yet. Dropping it, or a failure, removes it.
+    pub(crate) fn write_partial(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<TempPath> {
+        // The name is this run's own, so even with no lock it cannot publish another's half.
+        let (mut file, partial) = tempfile::Builder::new()
+            .prefix(&self.partial)
+            .make_in(&self.path, |path| File::create_new(path))?
+            .into_parts();
+        write(&mut file)?;
+        file.sync_all()?;
+        Ok(partial)
     }
 }
 

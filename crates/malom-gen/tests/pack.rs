@@ -89,13 +89,7 @@ fn in_seeded_games_the_ranker_keeps_its_word() {
     let packed = open(&PACKED.1);
     let sectors = ["std_3_3_0_0", "std_3_4_0_0", "std_4_3_0_0", "std_4_4_0_0", TOP].map(sector);
     let seen = limits::play_seeded_games(&packed, &sectors, 200);
-    let kinds = [
-        seen.promises_of_a_win,
-        seen.wins_round_a_repetition,
-        seen.saved_by_the_limit,
-        seen.saved_by_repetition,
-    ];
-    assert!(kinds.iter().all(|&times| times > 0), "{seen:?}");
+    assert!(seen.has_every_kind(), "{seen:?}");
 }
 
 /// With the tests above, it also shows that format version 1 still opens. A packer that comes to

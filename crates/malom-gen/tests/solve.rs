@@ -220,13 +220,7 @@ fn in_seeded_games_the_referee_and_the_ranker_keep_their_word_on_any_data() {
         ("sector files", Database::open(GENERATED.path()).unwrap(), &sectors[..4]),
     ] {
         let seen = limits::play_seeded_games(&database, sectors, 200);
-        let kinds = [
-            seen.promises_of_a_win,
-            seen.wins_round_a_repetition,
-            seen.saved_by_the_limit,
-            seen.saved_by_repetition,
-        ];
-        assert!(kinds.iter().all(|&times| times > 0), "{data}: {seen:?}");
+        assert!(seen.has_every_kind(), "{data}: {seen:?}");
     }
 }
 

@@ -22,6 +22,11 @@ pub(super) fn bytes_in_plane(stones: u32) -> u64 {
     u64::from(Rows::get().count(stones)) * (vectors_in_row(stones) * size_of::<Vector>()) as u64
 }
 
+/// Planes are largest at 16 stones, so one with fewer stones may be the larger.
+pub(super) fn largest_plane_up_to(stones: u32) -> u64 {
+    (0..=stones).map(bytes_in_plane).max().unwrap_or(0)
+}
+
 /// About how long a pass over a plane takes. Short rows cost more than their size says.
 pub(super) fn pass_cost(stones: u32) -> u64 {
     u64::from(Rows::get().count(stones)) * (vectors_in_row(stones) as u64 + 32)

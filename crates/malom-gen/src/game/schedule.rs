@@ -10,11 +10,11 @@ use malom_db::{Options, Sector};
 
 use super::{
     long_wins, pack,
-    plane::bytes_in_plane,
+    plane::largest_plane_up_to,
     scratch::Scratch,
     stage::{Group, Stage, StageId},
 };
-use crate::{Error, folder::database_in};
+use crate::{Error, Room, folder::database_in};
 
 /// The room that a run of the [`Solver`](crate::Solver) or the [`Packer`](crate::Packer) takes, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,12 @@ pub struct Needs {
     pub scratch: u64,
     /// The disk for the new tables, or the packed file. It is an estimate, on the high side.
     pub tables: u64,
+}
+
+impl Needs {
+    pub(super) fn check_within(self, room: Room) -> Result<(), Error> {
+        Room { disk: self.scratch + self.tables, memory: self.memory }.check_within(room)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -179,7 +185,5 @@ impl Schedule {
 }
 
 fn largest_plane<'a>(stages: impl Iterator<Item = &'a Stage>) -> u64 {
-    // Planes are largest at 16 stones, so one with fewer stones may be the larger.
-    let most_stones = stages.map(Stage::most_stones).max();
-    most_stones.and_then(|most| (0..=most).map(bytes_in_plane).max()).unwrap_or(0)
+    stages.map(Stage::most_stones).max().map_or(0, largest_plane_up_to)
 }

@@ -112,8 +112,7 @@ impl Solver {
     ///
     /// Says what is needed and what there is.
     pub fn check_room(&self, room: Room) -> Result<(), Error> {
-        let Needs { memory, scratch, tables } = self.needs();
-        Room { disk: scratch + tables, memory }.check_within(room)
+        self.needs().check_within(room)
     }
 
     /// Solves and writes the tables, on rayon's threads. A table appears only when it is whole.

@@ -114,6 +114,18 @@ pub struct Seen {
     pub saved_by_repetition: u32,
 }
 
+impl Seen {
+    pub fn has_every_kind(&self) -> bool {
+        let kinds = [
+            self.promises_of_a_win,
+            self.wins_round_a_repetition,
+            self.saved_by_the_limit,
+            self.saved_by_repetition,
+        ];
+        kinds.iter().all(|&times| times > 0)
+    }
+}
+
 /// Both sides dither at first. Then one follows the ranker, and the other does as it likes.
 pub fn play_seeded_games(database: &Database, sectors: &[Sector], games: u64) -> Seen {
     let mut seen = Seen::default();

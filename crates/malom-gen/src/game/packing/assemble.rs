@@ -1,6 +1,6 @@
 //! Puts the pieces together, and gives the file its name once it has answered as the folder does.
 
-use std::{fs::File, io::Write, path::Path};
+use std::path::Path;
 
 use malom_db::{
     Database, Options, Position, Sector,
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::{
-    plan::{LadderId, Planned, Subject, short_and_band},
+    plan::{LadderId, Planned, Subject, short_and_band, verify_checksums},
     run::{Ladders, ladder_pieces},
     work::Work,
 };
@@ -74,8 +74,7 @@ fn check(
     const BOARDS: usize = 8;
     let check_sector = |sector: Sector| {
         watch.check()?;
-        packed.table(sector)?.known().map(|table| table.verify_checksums()).transpose()?;
-        packed.long_wins(sector)?.known().map(|wins| wins.verify_checksums()).transpose()?;
+        verify_checksums(packed, sector)?;
         let check_board = |board: Position| {
             if packed.evaluate_with_distance(&board)?.map(|it| (it.outcome(), it.to_removal()))
                 == tables.evaluate_with_distance(&board)?.map(|it| (it.outcome(), it.to_removal()))
@@ -98,15 +97,7 @@ pub(super) fn publish(
     work: &Work,
     watch: &Watch,
 ) -> Result<(), Error> {
-    let write = || {
-        let mut partial = tempfile::Builder::new()
-            .prefix(".malom-pack.partial")
-            .make_in(&work.folder, |path| File::create_new(path))?;
-        partial.write_all(bytes)?;
-        partial.as_file().sync_all()?;
-        Ok(partial.into_temp_path())
-    };
-    let partial = write().map_err(Error::at(file))?;
+    let partial = work.lock.write_partial(|out| out.write_all(bytes)).map_err(Error::at(file))?;
     check(&Options::new().embedded_fallback(false).open_all([&partial])?, tables, plan, watch)?;
     rename_unless_taken(partial, file).map_err(Error::at(file))
 }

@@ -24,13 +24,13 @@ use malom_db::{Database, Sector, tables::layout::packed::Vectors};
 
 use self::{
     plan::{LadderId, Planned, Subject},
-    run::{LATER_COSTS, Run},
+    run::{Run, step_costs},
     work::Work,
 };
 use super::{
     Needs, SolverProgress,
     cpu::{Portable, tuned},
-    plane::bytes_in_plane,
+    plane::largest_plane_up_to,
     watch::Watch,
 };
 use crate::{Error, Room};
@@ -107,7 +107,7 @@ impl Packer {
     fn largest_plane(&self) -> u64 {
         let endings = self.sectors().filter(|sector| sector.in_hand() == [0, 0]);
         let most_stones = endings.map(|sector| sector.on_board().iter().sum::<u8>()).max();
-        (0..=most_stones.unwrap_or(0).into()).map(bytes_in_plane).max().unwrap_or(0)
+        largest_plane_up_to(most_stones.unwrap_or(0).into())
     }
 
     /// The room that a run takes. The figures are estimates, on the high side.
@@ -137,8 +137,7 @@ impl Packer {
     ///
     /// Says what is needed and what there is.
     pub fn check_room(&self, room: Room) -> Result<(), Error> {
-        let Needs { memory, scratch, tables } = self.needs();
-        Room { disk: scratch + tables, memory }.check_within(room)
+        self.needs().check_within(room)
     }
 
     /// Packs, on rayon's threads. The file appears only when it is whole and checked.
@@ -171,8 +170,7 @@ impl Packer {
         if self.is_done {
             return work.clear_away();
         }
-        let cost: u64 = self.plan.iter().flat_map(Planned::ladders).map(gathering_cost).sum();
-        let whole_cost = cost + LATER_COSTS.map(|tenths| cost * tenths / 10).iter().sum::<u64>();
+        let whole_cost = step_costs(&self.plan).iter().sum();
         let run = Run {
             tables: &self.tables,
             plan: &self.plan,

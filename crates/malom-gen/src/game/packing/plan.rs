@@ -115,6 +115,13 @@ fn stored_rows(sector: Sector, table: Table) -> StoredRows {
     }
 }
 
+/// Reads all that a packed file has of a sector.
+pub(super) fn verify_checksums(packed: &Database, sector: Sector) -> Result<(), Error> {
+    packed.table(sector)?.known().map(|table| table.verify_checksums()).transpose()?;
+    packed.long_wins(sector)?.known().map(|wins| wins.verify_checksums()).transpose()?;
+    Ok(())
+}
+
 /// Whether `file` is a sound packed file with just what the plan has.
 pub(super) fn is_held_by(plan: &[Planned], file: &Path) -> bool {
     let is_held = || {
@@ -122,7 +129,7 @@ pub(super) fn is_held_by(plan: &[Planned], file: &Path) -> bool {
         let held = |planned: &Planned| {
             let table = packed.table(planned.sector).ok()?.known()?;
             let wins = packed.long_wins(planned.sector).ok()?.known();
-            table.verify_checksums().and(wins.map_or(Ok(()), |it| it.verify_checksums())).ok()?;
+            verify_checksums(&packed, planned.sector).ok()?;
             (table.counts() == planned.counts && wins.is_some() == planned.plies.is_some())
                 .then_some(())
         };

@@ -36,8 +36,11 @@ fn head_piece(id: LadderId) -> String {
     format!("{id}.head")
 }
 
-/// The time of training, of encoding and of the last check, in tenths of that of gathering.
-pub(super) const LATER_COSTS: [u64; 3] = [45, 40, 1];
+/// The time of gathering, of training, of encoding and of the last check.
+pub(super) fn step_costs(plan: &[Planned]) -> [u64; 4] {
+    let gathering: u64 = plan.iter().flat_map(Planned::ladders).map(gathering_cost).sum();
+    [10, 45, 40, 1].map(|tenths| gathering * tenths / 10)
+}
 
 pub(super) struct Run<'a> {
     pub(super) tables: &'a Database,
@@ -50,9 +53,8 @@ pub(super) struct Run<'a> {
 
 impl Run<'_> {
     pub(super) fn all_steps(&self, cpu: impl Cpu, file: &Path) -> Result<(), Error> {
-        let cost: u64 = self.plan.iter().flat_map(Planned::ladders).map(gathering_cost).sum();
-        let [training, encoding, checking] = LATER_COSTS.map(|tenths| cost * tenths / 10);
-        self.watch.begin_part(cost);
+        let [gathering, training, encoding, checking] = step_costs(self.plan);
+        self.watch.begin_part(gathering);
         let ladders = self.gather(cpu)?;
         self.watch.begin_part(training);
         let networks = self.train(cpu, &ladders, training)?;

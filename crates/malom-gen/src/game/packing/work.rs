@@ -20,10 +20,10 @@ use crate::{
 const MAKER: &str = concat!("malom-gen pieces 1 ", env!("CARGO_PKG_VERSION"));
 
 pub(super) struct Work {
-    pub(super) folder: PathBuf,
+    folder: PathBuf,
     /// Pieces that were made from other tables, or for other sectors, fail their seals.
     seal_start: u32,
-    lock: LockedFolder,
+    pub(super) lock: LockedFolder,
 }
 
 /// `mill.malom` is made in `mill.malom.unfinished`.
