@@ -1,4 +1,4 @@
-//! Perfect play for Nine Men's Morris, Lasker Morris and Morabaraba.
+//! Perfect play for Nine Men's Morris and the games of its family.
 //!
 //! ```
 //! use malom_db::{Database, Detail, Ending, Game, Limits};
@@ -65,8 +65,8 @@ pub use crate::{
     database::{Database, Detail, Evaluation, Missing, RankedTurn, Ranking, Replies},
     error::{Error, ErrorKind},
     game::{
-        Answer, Color, Ending, Game, Limits, Outcome, Position, Sector, Setup, Square, Turn, Turns,
-        Value, Variant, Wdl,
+        Answer, Color, Ending, Game, Limits, OtherPlacing, Outcome, Position, Sector, Setup,
+        Square, Switches, Turn, Turns, Value, Variant, Wdl,
     },
     store::{FileRange, Options},
 };

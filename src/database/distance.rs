@@ -1,7 +1,7 @@
 //! The distance to the next removal, with no limits. A file gives it, or bounds within which it is
 //! searched for.
 
-use std::{cmp::Reverse, collections::hash_map::Entry, ops::RangeInclusive};
+use std::{cmp::Reverse, ops::RangeInclusive};
 
 use super::search::{Proof, Search, Terms};
 use crate::{
@@ -47,11 +47,11 @@ impl<'a> Search<'a> {
         outcome: Outcome,
         range: RangeInclusive<u32>,
     ) -> Result<Option<u32>, Error> {
-        let (least, most) = range.into_inner();
+        let (position, (least, most)) = (&position.without_clock(), range.into_inner());
         self.gaps_left = GAPS_A_DISTANCE;
         let plies = if outcome == Outcome::Draw {
             None
-        } else if let Some(&plies) = self.distances.get(&position.without_clock()) {
+        } else if let Some(&plies) = self.distances.get(position) {
             Some(plies)
         } else if position.outcome().is_some() {
             Some(0)
@@ -90,7 +90,8 @@ impl<'a> Search<'a> {
         most: u32,
     ) -> Result<Option<u32>, Error> {
         let file = self.file(&wins[0])?;
-        if file.is_some_and(|file| file.longest() <= least) {
+        if file.is_some_and(|file| file.longest() <= least) && !wins.iter().any(Position::has_bans)
+        {
             return Ok(Some(least));
         }
         let (mut readings, mut is_complete) = (Vec::with_capacity(wins.len()), true);
@@ -162,9 +163,33 @@ impl<'a> Search<'a> {
         file: Distances,
         position: &Position,
     ) -> Result<Option<Reading>, Error> {
-        Ok(match self.readings.entry(position.without_clock()) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => *place.insert(if_at_hand(file.read(position))?),
-        })
+        let position = position.without_clock();
+        if let Some(&known) = self.readings.get(&position) {
+            return Ok(known);
+        }
+        let reading = match position.has_bans() {
+            true => self.quickest_turn(&position)?.map(Reading::exactly),
+            false => if_at_hand(file.read(&position))?,
+        };
+        self.readings.insert(position, reading);
+        Ok(reading)
+    }
+
+    /// No file holds a position with a ban, so its distance is that of its quickest winning turn.
+    fn quickest_turn(&mut self, position: &Position) -> Result<Option<u32>, Error> {
+        let mut quickest = u32::from(u16::MAX);
+        for turn in position.turns() {
+            let after = position.after(turn).without_clock();
+            match self.has_outcome(&after, Outcome::Loss)? {
+                Proof::Unknown => return Ok(None),
+                Proof::Never => {}
+                _ if turn.restarts_the_clock() => return Ok(Some(1)),
+                _ => match self.distance_among(&after, Outcome::Loss, 0..=quickest - 1)? {
+                    Some(plies) => quickest = plies + 1,
+                    None => return Ok(None),
+                },
+            }
+        }
+        Ok(Some(quickest))
     }
 }

@@ -24,7 +24,7 @@ fn of_finished_game(position: &Position) -> Answer {
 fn by_the_rules(position: &Position) -> Ranking {
     let (mut value, mut turns) = (of_finished_game(position), Vec::new());
     for turn in position.turns() {
-        let own = of_finished_game(&position.after(turn)).map(Value::of_turn_leading_here);
+        let own = of_finished_game(&position.after(turn)).map(|it| it.of_turn(position, turn));
         let wins = own.known().is_some_and(|own| own.outcome() == Outcome::Win);
         if wins {
             value = own;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    game::{Answer, FEWEST_STONES, Outcome, Position, Turn, Wdl},
+    game::{Answer, Outcome, Position, Turn, Wdl},
 };
 
 /// The longest stretch without a removal that is searched.
@@ -76,6 +76,8 @@ impl Search<'_> {
         outcome: Outcome,
         left: Option<u32>,
     ) -> Result<Option<Proof>, Error> {
+        // What is left stands in for the clock.
+        let position = &position.without_clock();
         let found = match self.database.evaluate(position)? {
             Answer::Known(found) if found.outcome() == outcome => found,
             Answer::Known(_) => return Ok(Some(Proof::Never)),
@@ -101,9 +103,12 @@ impl Search<'_> {
         if !self.distances.contains_key(&position.without_clock()) {
             self.effort_left = self.effort_left.saturating_sub(EFFORT_OF_A_DISTANCE);
         }
-        if let Some(left) = left {
+        // A table is exact under its game's own limit.
+        let own_limit = position.counts.limit().map_or(u32::MAX, u32::from);
+        if let Some(left) = left.filter(|&left| left < own_limit) {
             let around = left.saturating_sub(1)..=left.saturating_add(1);
-            let may_end_in_a_block = !position.counts.totals().contains(&FEWEST_STONES);
+            let is_the_winners_ply = (left % 2 == 1) == (outcome == Outcome::Win);
+            let may_end_in_a_block = position.counts.may_end_in_a_block() && is_the_winners_ply;
             match self.distance_among(position, outcome, around)? {
                 None => return Ok(Some(Proof::Unknown)),
                 Some(plies) if plies > left => return Ok(Some(Proof::TooLate)),
@@ -115,7 +120,8 @@ impl Search<'_> {
         if self.meets_a_repetition(position, Evaluation::of_table(outcome))? {
             return Ok(None);
         }
-        let is_last_test = self.limits.plies.is_none() || position.counts.is_last_stage();
+        let is_last_test =
+            self.limits.are_part_of(position.counts) || position.counts.is_last_stage();
         Ok(Some(if is_last_test { Proof::Certain } else { Proof::InTime }))
     }
 
@@ -157,9 +163,9 @@ impl Search<'_> {
     ) -> Result<Vec<Turn>, Error> {
         let mut lengths = Vec::new();
         for turn in moves {
-            let after = position.after(turn);
+            let after = position.after(turn).without_clock();
             let plies = match self.database.evaluate(&after)?.known() {
-                _ if self.drawing.contains(&after.without_clock()) => None,
+                _ if self.drawing.contains(&after) => None,
                 Some(found) if found.outcome() == -outcome => match found.value() {
                     Some(value) => value.plies(),
                     // With only the move limit in the way, a slow move fails at once.

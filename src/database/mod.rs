@@ -7,6 +7,7 @@ mod distance;
 mod evaluation;
 mod exact;
 mod guided;
+mod judge;
 mod limited;
 mod open;
 mod ranker;
@@ -36,7 +37,7 @@ pub use self::{
 use crate::store::sector_files::Verified;
 use crate::{
     error::Error,
-    game::{Answer, Ending, Game, Limits, Outcome, Position, Sector, Turn},
+    game::{Answer, Ending, Game, Limits, Outcome, Position, Sector, Turn, Variant},
     store::{Options, Store},
     tables::{LongWins, PackedFile, Table},
 };
@@ -119,7 +120,7 @@ impl Database {
 /// Values and best turns. Each of these fails if a file that the answer takes is damaged or cannot
 /// be read.
 impl Database {
-    /// What a position is worth to the side to move, if no limit can end the game.
+    /// What a position is worth to the side to move, if no limit but its variant's own can end the game.
     ///
     /// A finished game needs no file. A pending removal is worth the best of its removals.
     #[inline]
@@ -242,9 +243,23 @@ impl Database {
         sectors.into_iter().collect()
     }
 
+    /// The sectors of a game that it covers, in ascending order. Games share the tables that are
+    /// equal, so their files may have the names of other games.
+    pub fn sectors_of(&self, variant: Variant) -> Vec<Sector> {
+        let mut sectors = BTreeSet::new();
+        sectors.extend(self.tables().filter_map(|sector| sector.in_game(variant)));
+        sectors.extend(self.exact_sectors().filter(|sector| sector.variant() == variant));
+        sectors.into_iter().collect()
+    }
+
     /// Whether it has that sector's table or its sector file.
     pub fn covers(&self, sector: Sector) -> bool {
-        self.has_sector_file(sector) || self.store.tables.name_of(sector).is_some()
+        self.has_sector_file(sector) || self.has_table(sector)
+    }
+
+    /// Whether it has that sector's table, under the name of any game.
+    pub fn has_table(&self, sector: Sector) -> bool {
+        self.store.tables.name_of(sector).is_some()
     }
 
     /// The sectors that it lacks among these and all that play can lead to from them, in ascending
@@ -271,7 +286,7 @@ impl Database {
         &self.store.remarks
     }
 
-    /// The sectors that it has a table for, in ascending order.
+    /// The sectors that its tables are named after, in ascending order.
     pub fn tables(&self) -> impl ExactSizeIterator<Item = Sector> {
         self.store.tables.sectors()
     }
@@ -282,7 +297,7 @@ impl Database {
     ///
     /// If its header or index is damaged or cannot be read, or it is of a newer version.
     pub fn table(&self, sector: Sector) -> Result<Answer<Table<'_>>, Error> {
-        Ok(self.store.tables.table(sector)?.map_or(Answer::NotCovered(sector), Answer::Known))
+        Ok(self.store.tables.table(sector, self)?.map_or(Answer::NotCovered(sector), Answer::Known))
     }
 
     /// Opens a sector's distances.
@@ -397,15 +412,24 @@ impl Database {
     ) -> Result<Answer<Outcome>, Error> {
         match self.exact_value(position)? {
             Answer::Known(value) => Ok(Answer::Known(value.outcome())),
-            Answer::NotCovered(_) => self.store.tables.outcome_between(position, bounds),
+            Answer::NotCovered(_) => self.table_outcome(position, bounds),
         }
+    }
+
+    /// The same from tables alone.
+    pub(crate) fn table_outcome(
+        &self,
+        position: &Position,
+        bounds: [Outcome; 2],
+    ) -> Result<Answer<Outcome>, Error> {
+        self.store.tables.outcome_between(position, bounds, self)
     }
 
     fn in_tables(&self, position: &Position) -> Result<Answer<Evaluation>, Error> {
         if position.removal_pending {
             return Ok(self.rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)?.value());
         }
-        Ok(self.store.tables.outcome(position)?.map(Evaluation::of_table))
+        Ok(self.table_outcome(position, Outcome::ANY)?.map(Evaluation::of_table))
     }
 
     #[cold]

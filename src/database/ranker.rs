@@ -108,31 +108,33 @@ impl<'a> Ranker<'a> {
     fn look_up(&self, candidate: &mut Candidate) -> Result<(), Error> {
         if candidate.value.known().is_none() {
             let most = self.outcome().filter(|_| self.detail.best_only).unwrap_or(Outcome::Win);
-            let after = self.position.after(candidate.turn);
-            let after =
-                self.database.store.tables.outcome_between(&after, [-most, Outcome::Win])?;
-            candidate.value = after.map(|after| Evaluation::of_table(-after));
+            let outcome = self.outcome_of(candidate.turn, [Outcome::Loss, most])?;
+            candidate.value = outcome.map(Evaluation::of_table);
         }
         Ok(())
     }
 
     /// A turn that does not win is left without a value.
     fn look_for_a_win(&self, candidate: &mut Candidate) -> Result<(), Error> {
-        if candidate.value.known().is_none() {
-            let (after, bounds) =
-                (self.position.after(candidate.turn), [Outcome::Loss, Outcome::Draw]);
-            if self.database.store.tables.outcome_between(&after, bounds)?
-                == Answer::Known(Outcome::Loss)
-            {
-                candidate.value = Answer::Known(Evaluation::of_table(Outcome::Win));
-            }
+        if candidate.value.known().is_none()
+            && self.outcome_of(candidate.turn, [Outcome::Draw, Outcome::Win])?
+                == Answer::Known(Outcome::Win)
+        {
+            candidate.value = Answer::Known(Evaluation::of_table(Outcome::Win));
         }
         Ok(())
     }
 
+    /// What the tables say of a turn. One beyond a bound may be given as that bound.
+    fn outcome_of(&self, turn: Turn, bounds: [Outcome; 2]) -> Result<Answer<Outcome>, Error> {
+        let (after, bounds) =
+            (self.position.after(turn), self.position.bounds_across(turn, bounds));
+        Ok(self.database.table_outcome(&after, bounds)?.map(|it| self.position.across(turn, it)))
+    }
+
     fn look_up_the_position(&mut self) -> Result<(), Error> {
         if self.value.known().is_none() && !self.position.removal_pending {
-            let own = self.database.store.tables.outcome(&self.position)?;
+            let own = self.database.table_outcome(&self.position, Outcome::ANY)?;
             self.value = own.map(Evaluation::of_table);
         }
         Ok(())
@@ -222,9 +224,10 @@ impl<'a> Ranker<'a> {
 
     /// Whether the quickest win after a winning turn is safe from the limits.
     fn is_unhindered(&mut self, turn: Turn) -> Result<bool, Error> {
-        let after = self.position.after(turn);
+        let (after, outcome) =
+            (self.position.after(turn), self.position.across(turn, Outcome::Win));
         Ok(!self.search.has_limits()
-            || self.search.without_search(&after, Outcome::Loss)? >= Some(Proof::InTime))
+            || self.search.without_search(&after, outcome)? >= Some(Proof::InTime))
     }
 
     /// The turns that have the position's own outcome and distance: the quickest wins or the slowest
@@ -261,7 +264,8 @@ impl<'a> Ranker<'a> {
         if value.outcome() == Outcome::Draw || !self.search.has_limits() {
             return Ok(());
         }
-        let (after, outcome) = (self.position.after(candidate.turn), -value.outcome());
+        let after = self.position.after(candidate.turn);
+        let outcome = self.position.across(candidate.turn, value.outcome());
         candidate.proof = match ending {
             Some(Ending::Repetition) => Proof::Never,
             Some(Ending::MoveLimit) => Proof::TooLate,
@@ -338,7 +342,10 @@ impl<'a> Ranker<'a> {
         let (mut counts, mut highest_first) = (Vec::new(), BinaryHeap::new());
         for candidate in turns.iter_mut().filter(|turn| turn.unlimited() == Some(Outcome::Draw)) {
             let after = self.position.after(candidate.turn);
-            let count = ReplyCount::new(after, candidate.ends_the_game);
+            let count = ReplyCount::new(
+                after,
+                !candidate.ends_the_game && !self.position.keeps_the_turn(candidate.turn),
+            );
             candidate.times_seen = self.game.times_recorded(&after);
             candidate.replies = count.at_most();
             highest_first.push((self.key(candidate), counts.len()));

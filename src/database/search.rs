@@ -115,8 +115,9 @@ impl<'a> Search<'a> {
         outcome: Outcome,
         plies: u32,
     ) -> Result<Proof, Error> {
-        let (board, is_limited) = (position.without_clock(), terms == Terms::Limited);
-        if is_limited && self.drawing.contains(&board) {
+        // The plies stand in for the clock.
+        let (position, is_limited) = (&position.without_clock(), terms == Terms::Limited);
+        if is_limited && self.drawing.contains(position) {
             return Ok(Proof::Never);
         }
         match position.outcome() {
@@ -180,7 +181,7 @@ impl<'a> Search<'a> {
         // A removal takes one ply, so any earlier failure here has tried them all.
         if bounds.too_few == 0 {
             for turn in position.turns().filter(|turn| turn.restarts_the_clock()) {
-                best = best.max(self.after_restart(terms, &position.after(turn), Outcome::Loss)?);
+                best = best.max(self.after_restart(terms, position, turn, Outcome::Win)?);
                 if best >= Proof::InTime {
                     return Ok((best, 1));
                 }
@@ -197,7 +198,7 @@ impl<'a> Search<'a> {
             if worst <= Proof::TooLate {
                 break;
             }
-            worst = worst.min(self.after_restart(terms, &position.after(turn), Outcome::Win)?);
+            worst = worst.min(self.after_restart(terms, position, turn, Outcome::Loss)?);
         }
         Ok(worst)
     }
@@ -256,16 +257,18 @@ impl<'a> Search<'a> {
         Ok(result)
     }
 
-    /// Whether the win is still there after a placement or removal.
+    /// Whether the mover still has that outcome after a placement or removal.
     fn after_restart(
         &mut self,
         terms: Terms,
         position: &Position,
+        turn: Turn,
         outcome: Outcome,
     ) -> Result<Proof, Error> {
+        let (after, outcome) = (position.after(turn), position.across(turn, outcome));
         match terms {
-            Terms::Limited => self.under_limits(position, outcome),
-            Terms::Unlimited => self.has_outcome(position, outcome),
+            Terms::Limited => self.under_limits(&after, outcome),
+            Terms::Unlimited => self.has_outcome(&after, outcome),
         }
     }
 

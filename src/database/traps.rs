@@ -18,9 +18,9 @@ pub(super) struct ReplyCount {
 
 impl ReplyCount {
     /// `position` is the one after the drawing turn.
-    pub(super) fn new(position: Position, is_over: bool) -> ReplyCount {
+    pub(super) fn new(position: Position, has_replies: bool) -> ReplyCount {
         let untried = Vec::from_iter(
-            position.by_promise(position.turns().filter(|_| !is_over), Position::promise),
+            position.by_promise(position.turns().filter(|_| has_replies), Position::promise),
         );
         let at_most = Replies { all: untried.len() as u16, losing: untried.len() as u16 };
         ReplyCount { position, untried: untried.into_iter(), at_most, is_covered: true }
@@ -36,9 +36,10 @@ impl ReplyCount {
     pub(super) fn find_a_saving_reply(&mut self, database: &Database) -> Result<bool, Error> {
         for reply in &mut self.untried {
             // No reply to a drawing turn wins.
-            let bounds = [Outcome::Draw, Outcome::Win];
-            match database.outcome_between(&self.position.after(reply), bounds)?.known() {
-                Some(Outcome::Win) => {}
+            let bounds = self.position.bounds_across(reply, [Outcome::Loss, Outcome::Draw]);
+            let after = database.outcome_between(&self.position.after(reply), bounds)?;
+            match after.known().map(|outcome| self.position.across(reply, outcome)) {
+                Some(Outcome::Loss) => {}
                 Some(_) => {
                     self.at_most.losing -= 1;
                     return Ok(true);

@@ -26,7 +26,7 @@ const fn anticlockwise(mask: u32) -> u32 {
 
 #[inline]
 const fn spokes(variant: Variant) -> u32 {
-    if variant.has_diagonals() { ALL_SQUARES } else { MIDPOINTS }
+    if variant.switches().diagonals { ALL_SQUARES } else { MIDPOINTS }
 }
 
 /// The squares next to any square of `mask`.
@@ -68,11 +68,12 @@ pub(crate) const fn closed_by_slides(variant: Variant, stones: u32) -> u32 {
     between | at_an_end & CORNERS | across & (ahead | behind)
 }
 
-/// The stones of `stones` that may be removed: those outside mills, or all if there are none.
+/// The stones of `stones` that may be removed: those outside mills, or all if there are none or
+/// mills protect nothing.
 #[inline]
 pub(crate) const fn removable(variant: Variant, stones: u32) -> u32 {
     let exposed = stones & !mill_points(variant, stones);
-    if exposed == 0 { stones } else { exposed }
+    if exposed == 0 || variant.switches().take_any { stones } else { exposed }
 }
 
 impl Variant {

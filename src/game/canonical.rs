@@ -1,10 +1,11 @@
 //! One name for all the positions that are the same game.
 
-use crate::game::{Position, Symmetry};
+use crate::game::{Position, Symmetry, Variant};
 
 impl Position {
     /// A number that is equal for two positions exactly if one is a turned or mirrored form of the
-    /// other, or has the colours swapped. The clock plays no part. It is the same in every release.
+    /// other, or has the colours swapped. The clock and bans play no part, and all games with house
+    /// rules count as one. It is the same in every release.
     ///
     /// Use it to keep the positions of a test set out of a training set.
     ///
@@ -16,14 +17,16 @@ impl Position {
     /// ```
     ///
     /// From the lowest bit it holds the opponent's mask (24 bits), the mover's (24), the opponent's
-    /// hand (4), the mover's (4), whether a removal is pending (1), and the variant. Of the 16 forms
+    /// hand (4), the mover's (4), whether a removal is pending (1), and the place in
+    /// [`Variant::ALL`], or else 127. Of the 16 forms
     /// of the board, it takes the one that makes the number smallest.
     pub fn canonical_key(&self) -> u64 {
         let board = |image: Symmetry| {
             u64::from(image.apply(self.mover)) << 24 | u64::from(image.apply(self.opponent))
         };
         let [own, others] = self.counts.in_hand().map(u64::from);
-        let flags = (self.variant() as u64) << 1 | u64::from(self.removal_pending);
+        let game = Variant::ALL.iter().position(|&named| named == self.variant()).unwrap_or(127);
+        let flags = (game as u64) << 1 | u64::from(self.removal_pending);
         flags << 56 | own << 52 | others << 48 | Symmetry::all().map(board).fold(u64::MAX, u64::min)
     }
 }

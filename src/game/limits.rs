@@ -1,8 +1,9 @@
 //! The two rules that draw a game in which nothing happens.
 
-use super::{FEWEST_STONES, Position, Value, Wdl};
+use super::{Counts, FEWEST_STONES, Position, Value, Wdl};
 
-/// The move limit and the rule of repetition. Values in files assume neither.
+/// The move limit and the rule of repetition. They come on top of any limit that a
+/// [`Variant`](crate::Variant) has itself, and values in files assume neither.
 ///
 /// ```
 /// use malom_db::Limits;
@@ -36,7 +37,19 @@ impl Limits {
     pub fn plies_left(&self, position: &Position) -> Option<u32> {
         let is_endgame = position.counts.on_board().contains(&FEWEST_STONES);
         let limit = if is_endgame { self.tightest() } else { self.plies };
+        let limit = limit.into_iter().chain(position.counts.limit().map(u32::from)).min();
         Some(limit?.saturating_sub(position.clock.into()))
+    }
+
+    /// Whether the game's own move limits are as tight as these, from those counts on.
+    pub(crate) fn are_part_of(&self, counts: Counts) -> bool {
+        let own = counts.variant().switches();
+        let is_within = |own: Option<u8>, limit: Option<u32>| {
+            limit.is_none_or(|limit| own.is_some_and(|own| u32::from(own) <= limit))
+        };
+        let stays_an_endgame = !counts.is_placing() && counts.on_board().contains(&FEWEST_STONES);
+        is_within(own.endgame_limit.or(own.limit), self.tightest())
+            && (stays_an_endgame || is_within(own.limit, self.plies))
     }
 
     /// The least that the move limit can become, later in the game.
@@ -51,10 +64,8 @@ impl Limits {
         let (Some(plies), Some(left), Some(_)) = (value.plies(), left, position.sector()) else {
             return value.outcome().into();
         };
-        // A mill on the last ply wins, but a block on it only draws. Three stones are never
-        // blocked, and cannot block more.
-        let may_end_in_a_block = !position.counts.totals().contains(&FEWEST_STONES);
-        let needed = plies + u32::from(may_end_in_a_block);
+        // A mill on the last ply wins, but a block on it only draws.
+        let needed = plies + u32::from(position.counts.may_end_in_a_block());
         // After a restart, at least one ply is behind, but the tighter limit may apply.
         let fits_later = self.tightest().is_none_or(|limit| needed.saturating_sub(1) <= limit);
         if left == 0 || position.counts.is_last_stage() && needed > left {

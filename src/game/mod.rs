@@ -1,9 +1,11 @@
 //! The game itself: squares, positions, turns, the rules, and the referee. Nothing here reads a file.
 
+mod bans;
 pub(crate) mod board;
 mod canonical;
 mod color;
 mod limits;
+mod names;
 pub(crate) mod nodes;
 mod notation;
 mod position;
@@ -12,6 +14,7 @@ pub(crate) mod random;
 mod referee;
 mod rules;
 mod sector;
+mod sharing;
 mod square;
 pub(crate) mod symmetry;
 mod turn;
@@ -20,6 +23,11 @@ mod variant;
 
 #[cfg(feature = "sectors")]
 pub(crate) use self::board::Masks;
+pub(crate) use self::{
+    bans::NO_BAN,
+    nodes::Nodes,
+    sector::{Counts, FEWEST_STONES},
+};
 pub use self::{
     color::Color,
     limits::Limits,
@@ -31,9 +39,5 @@ pub use self::{
     symmetry::Symmetry,
     turn::Turn,
     value::{Answer, Outcome, Value, Wdl},
-    variant::Variant,
-};
-pub(crate) use self::{
-    nodes::Nodes,
-    sector::{Counts, FEWEST_STONES},
+    variant::{OtherPlacing, Switches, Variant},
 };

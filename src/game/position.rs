@@ -3,8 +3,9 @@
 use crate::{
     error::Error,
     game::{
-        Color, Counts, FEWEST_STONES, Sector, Square, Variant,
+        Color, Counts, FEWEST_STONES, NO_BAN, Sector, Square, Switches, Turn, Variant, bans,
         board::{self, ALL_SQUARES},
+        sector::only_after_placing,
     },
 };
 
@@ -29,11 +30,14 @@ pub struct Setup {
     pub side_to_move: Color,
     /// Whether the side to move has closed a mill and must now remove a stone.
     pub removal_pending: bool,
-    /// The plies since the last placement or removal. It has no effect on a [`Value`](crate::Value).
+    /// The plies since the last placement or removal. It matters only under a move limit.
     pub clock: u16,
+    /// Under [`Switches::no_return`]: for a side whose last move closed a mill, the move straight
+    /// back. A position drops one that forbids nothing.
+    pub bans: [Option<Turn>; 2],
 }
 
-/// A valid position of one of the three games. The game may be over.
+/// A valid position of a game. The game may be over.
 ///
 /// It need not be reachable from the start: any stones in hand go with either side to move.
 /// It prints in the notation that [`Position::parse`] reads.
@@ -46,12 +50,24 @@ pub struct Position {
     pub(crate) clock: u16,
     pub(crate) side_to_move: Color,
     pub(crate) removal_pending: bool,
+    pub(crate) bans: [Turn; 2],
 }
 
 impl Position {
-    /// The empty board, with White to move.
+    /// The empty board, with White to move. A game with [other placing](Switches::other_placing)
+    /// gives way to the one that places as usual, where [`Position::checked_start`] refuses it.
     pub const fn start(variant: Variant) -> Position {
+        let variant = Switches { other_placing: None, ..variant.switches() }.packed();
         Position::settled(Counts::new(variant, [0; 2], [variant.stones(); 2]), 0, 0)
+    }
+
+    /// The empty board of a game that a user has chosen.
+    ///
+    /// # Errors
+    ///
+    /// If it is played only from positions with empty hands.
+    pub fn checked_start(variant: Variant) -> Result<Position, Error> {
+        Position::new(Setup { variant, in_hand: [variant.stones(); 2], ..Setup::default() })
     }
 
     /// Checks the parts of a position.
@@ -59,7 +75,8 @@ impl Position {
     /// # Errors
     ///
     /// If stones overlap or lie off the board, a side has too many, both sides have fewer than
-    /// three, or a removal is pending without a mill or without a stone to remove.
+    /// three, a removal is pending without a mill or without a stone to remove, or stones are in hand
+    /// in a game that is played only with empty hands.
     #[inline]
     pub fn new(setup: Setup) -> Result<Position, Error> {
         Position::checked(setup).map_err(|flaw| flaw.explain(&setup))
@@ -68,7 +85,7 @@ impl Position {
     /// The same check, with no allocation on failure.
     #[inline]
     pub(crate) fn checked(setup: Setup) -> Result<Position, Flaw> {
-        let Setup { variant, stones, in_hand, side_to_move, removal_pending, clock } = setup;
+        let Setup { variant, stones, in_hand, side_to_move, removal_pending, clock, bans } = setup;
         let on_board = stones.map(|mask| mask.count_ones() as u8);
         for color in [Color::White, Color::Black] {
             let side = color as usize;
@@ -95,14 +112,22 @@ impl Position {
         if removal_pending && (opponent == 0 || opponent_lost) {
             return Err(Flaw::NothingToRemove);
         }
-        Ok(Position { mover, opponent, counts, clock, side_to_move, removal_pending })
+        if variant.switches().other_placing.is_some() && counts.is_placing() {
+            return Err(Flaw::OtherPlacing);
+        }
+        let in_force = |side: usize| {
+            let empty = ALL_SQUARES ^ mover ^ opponent;
+            bans[side].map_or(NO_BAN, |ban| bans::in_force(variant, ban, stones[side], empty))
+        };
+        let bans = side_to_move.first([in_force(0), in_force(1)]);
+        Ok(Position { mover, opponent, counts, clock, side_to_move, removal_pending, bans })
     }
 
     /// White to move, on a board that the caller knows to have these counts.
     #[inline]
     pub(crate) const fn settled(counts: Counts, mover: u32, opponent: u32) -> Position {
-        let side_to_move = Color::White;
-        Position { mover, opponent, counts, clock: 0, side_to_move, removal_pending: false }
+        let (side_to_move, bans) = (Color::White, [NO_BAN; 2]);
+        Position { mover, opponent, counts, clock: 0, side_to_move, removal_pending: false, bans }
     }
 
     #[inline]
@@ -121,14 +146,28 @@ impl Position {
             side_to_move: self.side_to_move,
             removal_pending: self.removal_pending,
             clock: self.clock,
+            bans: self.side_to_move.first(self.bans).map(|ban| (ban != NO_BAN).then_some(ban)),
         }
     }
 
-    /// The same with a clock of 0, as a repetition compares it.
+    /// The same with a clock of 0.
     #[inline]
     #[must_use]
     pub const fn without_clock(&self) -> Position {
         Position { clock: 0, ..*self }
+    }
+
+    /// The same with no clock and no bans, as a repetition compares it.
+    #[inline]
+    #[must_use]
+    pub const fn as_repeated(&self) -> Position {
+        self.without_clock().without_bans()
+    }
+
+    /// Whether a table's entry for its board is its value. That assumes no ban, and a full clock.
+    #[inline]
+    pub(crate) fn is_as_stored(&self) -> bool {
+        !self.has_bans() && (self.clock == 0 || self.counts.limit().is_none())
     }
 
     /// The game.
@@ -155,6 +194,9 @@ impl Position {
     /// The side to move and the counts, once a pending removal is made.
     pub(crate) fn after_any_pending_removal(&self) -> (Color, Counts) {
         match self.removal_pending {
+            true if self.removal_keeps_the_turn() => {
+                (self.side_to_move, self.counts.after(false, true).after(false, false))
+            }
             true => (!self.side_to_move, self.counts.after(false, true)),
             false => (self.side_to_move, self.counts),
         }
@@ -170,6 +212,7 @@ pub(crate) enum Flaw {
     BothLost,
     RemovalWithoutMill,
     NothingToRemove,
+    OtherPlacing,
 }
 
 impl Flaw {
@@ -203,6 +246,7 @@ impl Flaw {
                 "pending removal",
                 format!("{mover} has no mill on the board of the variant {variant}"),
             ),
+            Flaw::OtherPlacing => Error::input("variant", only_after_placing(variant)),
             Flaw::NothingToRemove => Error::input(
                 "pending removal",
                 format!("{} has no stone on the board, or has already lost", !mover),

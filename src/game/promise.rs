@@ -1,6 +1,6 @@
 //! Which turns a search tries first. That changes its time, and never its answer.
 
-use super::{FEWEST_STONES, Position, Turn, board};
+use super::{Position, Turn, board};
 
 impl Position {
     /// The squares on which the side to move, or else the other, could close a mill at its next turn.
@@ -8,7 +8,7 @@ impl Position {
     fn threats(&self, side: usize) -> u32 {
         let (variant, stones) = (self.variant(), [self.mover, self.opponent][side]);
         let empty = self.empty();
-        match self.counts.in_hand()[side] > 0 || self.counts.totals()[side] == FEWEST_STONES {
+        match self.counts.in_hand()[side] > 0 || self.counts.flies(side) {
             true => empty & board::mill_points(variant, stones),
             false => empty & board::closed_by_slides(variant, stones),
         }
@@ -71,7 +71,7 @@ fn slides_and_their_mills_are_those_of_the_move_generator() {
         let closing = position.turns().filter(|turn| turn.removal().is_some());
         let closed = closing.fold(0, |squares, turn| squares | turn.masks()[1]);
         assert_eq!(closed & !position.threats(0), 0, "{position}");
-        if sector.on_board()[0] > FEWEST_STONES {
+        if !sector.flying()[0] {
             let mut moves = Vec::from_iter(position.turns().map(|turn| (turn.from(), turn.to())));
             moves.dedup();
             let empty = position.empty();

@@ -13,7 +13,7 @@ pub enum Ending {
     TooFewStones(Color),
     /// That player cannot move, and has lost.
     Blocked(Color),
-    /// All points are taken, which draws.
+    /// All points are taken, in a game where that draws. In the others it blocks.
     FullBoard,
     /// The plies without a placement or removal have reached the limit, which draws.
     MoveLimit,
@@ -123,14 +123,14 @@ impl Game {
 
     /// How often that position is recorded, with any clock.
     pub(crate) fn times_recorded(&self, position: &Position) -> usize {
-        let board = position.without_clock();
-        self.recorded().filter(|earlier| earlier.without_clock() == board).count()
+        let board = position.as_repeated();
+        self.recorded().filter(|earlier| earlier.as_repeated() == board).count()
     }
 
     /// The positions that draw the game if they come once more, without their clocks.
     pub(crate) fn drawing_positions(&self) -> Vec<Position> {
         let Some(times) = self.limits.repetitions else { return Vec::new() };
-        let mut boards = Vec::from_iter(self.recorded().map(|earlier| earlier.without_clock()));
+        let mut boards = Vec::from_iter(self.recorded().map(|earlier| earlier.as_repeated()));
         boards.sort_unstable_by_key(|board| (board.mover, board.opponent, board.side_to_move));
         let runs = boards.chunk_by(|one, next| one == next);
         runs.filter(|run| run.len() + 1 >= times as usize).map(|run| run[0]).collect()

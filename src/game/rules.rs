@@ -1,11 +1,11 @@
 //! The rules: which turns are legal, what they do, and when the game ends.
 
-use std::iter::FusedIterator;
+use std::{iter::FusedIterator, ops::Neg};
 
 use crate::{
     error::Error,
     game::{
-        FEWEST_STONES, Outcome, Position, Turn,
+        Color, FEWEST_STONES, NO_BAN, Outcome, Position, Turn,
         board::{self, ALL_SQUARES},
         turn::NOWHERE,
     },
@@ -45,7 +45,7 @@ impl Position {
     }
 
     /// The result for the side to move, if the game is over: a side has fewer than three stones,
-    /// the side to move is blocked, or the board is full.
+    /// the side to move is blocked, the board is full, or the game's own move limit is reached.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         let [mover, opponent] = self.counts.totals();
@@ -55,13 +55,48 @@ impl Position {
             Some(Outcome::Win)
         } else if self.removal_pending {
             None
-        } else if self.empty() == 0 {
+        } else if self.is_out_of_time()
+            || self.empty() == 0 && !self.variant().switches().full_board_loses
+        {
             Some(Outcome::Draw)
-        } else if self.targets(self.sources()) == 0 {
+        } else if self.is_blocked() {
             Some(Outcome::Loss)
         } else {
             None
         }
+    }
+
+    /// Whether the side to move is to move after that legal turn too. That is so only after the last
+    /// placement, under [`Switches::last_placer_moves`](crate::Switches::last_placer_moves).
+    #[inline]
+    pub fn keeps_the_turn(&self, turn: Turn) -> bool {
+        self.variant().switches().last_placer_moves
+            && turn.from().is_none()
+            && match self.removal_pending {
+                true => self.removal_keeps_the_turn(),
+                false => self.counts.after(true, turn.removal().is_some()).go_back_to_the_placer(),
+            }
+    }
+
+    /// Black places last. A mill that a move has closed would have started the clock.
+    pub(crate) fn removal_keeps_the_turn(&self) -> bool {
+        self.removal_pending
+            && self.clock == 0
+            && self.side_to_move == Color::Black
+            && self.counts.after(false, true).go_back_to_the_placer()
+    }
+
+    /// Turns a value for the side to move into one for the side that is to move after that turn, or
+    /// back.
+    #[inline]
+    pub fn across<T: Neg<Output = T>>(&self, turn: Turn, value: T) -> T {
+        if self.keeps_the_turn(turn) { value } else { -value }
+    }
+
+    /// The same for the least and the most that a search cares about.
+    #[inline]
+    pub(crate) fn bounds_across(&self, turn: Turn, [least, most]: [Outcome; 2]) -> [Outcome; 2] {
+        if self.keeps_the_turn(turn) { [least, most] } else { [-most, -least] }
     }
 
     /// The positions from which a move with no removal leads here, with a clock of 0.
@@ -91,13 +126,47 @@ impl Position {
     pub(crate) fn after(&self, turn: Turn) -> Position {
         let [from, to, removal] = turn.masks();
         let (placed, removed) = (from == 0 && to != 0, removal != 0);
-        Position {
+        let after = Position {
             mover: self.opponent ^ removal,
             opponent: self.mover ^ from ^ to,
             counts: self.counts.after(placed, removed),
             clock: if placed || removed { 0 } else { self.clock.saturating_add(1) },
             side_to_move: !self.side_to_move,
             removal_pending: false,
+            bans: [NO_BAN; 2],
+        };
+        let rules = self.variant().switches();
+        if rules.no_return || rules.last_placer_moves { self.amend(turn, after) } else { after }
+    }
+
+    /// The rules that few games have stay out of the others' way.
+    #[inline(never)]
+    fn amend(&self, turn: Turn, after: Position) -> Position {
+        let bans @ [next, own] = self.bans_after(turn, &after);
+        match self.keeps_the_turn(turn) {
+            false => Position { bans, ..after },
+            true => Position {
+                mover: after.opponent,
+                opponent: after.mover,
+                counts: after.counts.after(false, false),
+                side_to_move: self.side_to_move,
+                bans: [own, next],
+                ..after
+            },
+        }
+    }
+
+    #[inline]
+    fn is_out_of_time(&self) -> bool {
+        self.variant().has_a_limit()
+            && self.counts.limit().is_some_and(|plies| self.clock >= plies.into())
+    }
+
+    #[inline]
+    fn is_blocked(&self) -> bool {
+        match self.bans[0] {
+            NO_BAN => self.targets(self.sources()) == 0,
+            _ => self.turns().next().is_none(),
         }
     }
 
@@ -111,8 +180,9 @@ impl Position {
     fn sources(&self) -> u32 {
         match (self.sector(), self.counts.in_hand()[0]) {
             (None, _) => 0,
+            _ if self.is_out_of_time() => 0,
             (_, 0) => self.mover,
-            _ if self.variant().moves_while_placing() => self.mover | HAND,
+            _ if self.variant().switches().move_while_placing => self.mover | HAND,
             _ => HAND,
         }
     }
@@ -120,11 +190,18 @@ impl Position {
     /// Where a stone from any of `sources` can go.
     #[inline]
     fn targets(&self, sources: u32) -> u32 {
-        if sources & HAND != 0 || self.counts.totals()[0] == FEWEST_STONES {
+        if sources & HAND != 0 || self.counts.flies(0) {
             self.empty()
         } else {
             self.empty() & board::neighbours(self.variant(), sources)
         }
+    }
+
+    /// Where the stone on `source` may not go.
+    #[inline]
+    fn banned_targets(&self, source: u32) -> u32 {
+        let [from, to, _] = self.bans[0].masks();
+        if from == source { to } else { 0 }
     }
 
     /// The squares on which a stone from `source` closes a mill. If the opponent has no stone on the
@@ -139,6 +216,7 @@ impl Position {
         self.outcome()?;
         Some(match (self.sector(), self.empty()) {
             (None, _) => "the game is over, because a side is down to two stones",
+            _ if self.is_out_of_time() => "the game is drawn by the move limit",
             (_, 0) => "the game is over, because the board is full",
             _ => "the game is over, because the side to move is blocked",
         })
@@ -162,6 +240,10 @@ impl Position {
             });
         } else if self.targets(source) & to == 0 {
             return Some("its target is taken or out of reach");
+        } else if self.banned_targets(source) & to != 0 {
+            return Some(
+                "that stone has just closed a mill, and may not go straight back into another",
+            );
         }
         let earned = self.removal_pending || self.mill_targets(source) & to != 0;
         match (earned, removal != 0) {
@@ -211,6 +293,9 @@ impl Turns {
         let targets = self.position.targets(1 << self.from);
         self.mill_targets = targets & self.position.mill_targets(1 << self.from);
         self.quiet_targets = targets ^ self.mill_targets;
+        if self.mill_targets != 0 {
+            self.mill_targets &= !self.position.banned_targets(1 << self.from);
+        }
     }
 
     /// Appends the turns that remove a stone to `removing`, and the others to `quiet`, with

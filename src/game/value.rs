@@ -18,6 +18,9 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The bounds of a search that wants the exact one.
+    pub(crate) const ANY: [Outcome; 2] = [Outcome::Loss, Outcome::Win];
+
     #[inline]
     pub(crate) const fn from_sign(sign: i8) -> Outcome {
         match sign {
@@ -161,6 +164,16 @@ impl Value {
     #[inline]
     pub(crate) const fn of_turn_leading_here(self) -> Value {
         Value::new(-self.sign(), -self.grade(), self.0.get() as u32 + 1)
+    }
+
+    /// The same for a turn after which the same side may be to move.
+    #[inline]
+    pub(crate) fn of_turn(self, position: &super::Position, turn: super::Turn) -> Value {
+        let value = self.of_turn_leading_here();
+        match position.keeps_the_turn(turn) {
+            true => Value::new(self.sign(), self.grade(), value.0.get() as u32),
+            false => value,
+        }
     }
 
     #[inline]

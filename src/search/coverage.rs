@@ -12,24 +12,9 @@ pub(super) struct Entry(pub(super) u16);
 
 impl Entry {
     const NONE: Entry = Entry(0);
-    /// With a variant's number added, it stands for that variant's table. No slot has it.
-    const TABLE: u16 = 0x7ff0;
-
-    pub(super) fn table_variant(self) -> Option<Variant> {
-        Variant::ALL.get(usize::from(self.0.checked_sub(Entry::TABLE)?)).copied()
-    }
-
-    /// The game of the file, if there is one.
-    #[cfg_attr(not(feature = "sectors"), allow(unused_variables))]
-    pub(super) fn variant(self, database: &Database) -> Option<Variant> {
-        #[cfg(feature = "sectors")]
-        if let Some(slot) =
-            database.store.sector_files.slots().get(usize::from(self.0).wrapping_sub(1))
-        {
-            return Some(slot.sector().variant());
-        }
-        self.table_variant()
-    }
+    /// With a place in [`Coverage::table_games`] added, it stands for that game's table. No slot has it.
+    const TABLE: u16 = 0x7000;
+    const MOST_GAMES: usize = 0xfff;
 }
 
 /// What is known about one set of counts: nothing, [`Cell::REMOVAL_ONLY`], or [`Cell::STORED`] with
@@ -68,6 +53,7 @@ pub(super) struct Coverage {
     /// The sector files in use, by rising number of stones.
     #[cfg(feature = "sectors")]
     pub(super) sector_files: Vec<Sector>,
+    table_games: Vec<Variant>,
     pub(super) most_stones: u8,
 }
 
@@ -95,6 +81,7 @@ impl Coverage {
             cells,
             #[cfg(feature = "sectors")]
             sector_files: Vec::new(),
+            table_games: Vec::new(),
             most_stones: 0,
         };
         let placing_allowed = match rules.objection() {
@@ -112,8 +99,15 @@ impl Coverage {
             }
             coverage.sector_files.sort_by_key(|sector| stones_in(sector.0));
         }
-        for sector in database.tables().filter(fits) {
-            coverage.add(sector, Entry(Entry::TABLE + sector.variant() as u16), rules);
+        // Games with limits come last, and their tables say more.
+        for sector in Vec::from_iter(database.tables().filter(fits)).into_iter().rev() {
+            if coverage.table_games.last() != Some(&sector.variant()) {
+                coverage.table_games.push(sector.variant());
+            }
+            let place = coverage.table_games.len() - 1;
+            if place < Entry::MOST_GAMES {
+                coverage.add(sector, Entry(Entry::TABLE + place as u16), rules);
+            }
         }
         coverage.add_last_removals(rules.variant(), placing_allowed);
         coverage
@@ -128,6 +122,28 @@ impl Coverage {
     pub(super) fn entry(&self, mover: Color, counts: Counts) -> Entry {
         self.cell(mover.first(counts.on_board()), mover.first(counts.in_hand()))
             .entry(mover as usize)
+    }
+
+    pub(super) fn table_game(&self, entry: Entry) -> Option<Variant> {
+        self.table_games.get(usize::from(entry.0.checked_sub(Entry::TABLE)?)).copied()
+    }
+
+    /// The game of the file that answers for these counts, if there is one.
+    #[cfg_attr(not(feature = "sectors"), allow(unused_variables))]
+    pub(super) fn game_of(
+        &self,
+        mover: Color,
+        counts: Counts,
+        database: &Database,
+    ) -> Option<Variant> {
+        let entry = self.entry(mover, counts);
+        #[cfg(feature = "sectors")]
+        if let Some(slot) =
+            database.store.sector_files.slots().get(usize::from(entry.0).wrapping_sub(1))
+        {
+            return Some(slot.sector().variant());
+        }
+        self.table_game(entry)
     }
 
     /// The first sector to claim a cell keeps it. Returns whether this one got any.

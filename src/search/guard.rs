@@ -6,7 +6,7 @@ use super::{MillState, Rules, Verdict, coverage::Coverage, state};
 use crate::{
     database::Database,
     error::Error,
-    game::{Counts, FEWEST_STONES, Game, Limits, Position, Value, Variant, Wdl},
+    game::{FEWEST_STONES, Game, Limits, Outcome, Position, Value, Variant, Wdl},
 };
 
 pub(super) struct Guard {
@@ -60,21 +60,18 @@ impl Guard {
             && let Ok(position) = Position::checked(setup)
             && (position.removal_pending || position.sector().is_some())
         {
-            return self.rules.objection_to_last_removal(&position).is_none().then_some(position);
+            return self.rules.objection_to_state(&position, state).is_none().then_some(position);
         }
         None
     }
 
-    /// The position in the game whose files answer for it. With empty hands, that may be another
-    /// than the engine's.
+    /// The position in the game whose files answer for it. That may be another than the engine's.
     fn as_stored(&self, position: &Position) -> Option<Position> {
         let (side, counts) = position.after_any_pending_removal();
-        let variant = match counts.totals()[0] {
-            ..FEWEST_STONES => self.variant,
-            _ => self.coverage.entry(side, counts).variant(&self.database)?,
-        };
-        let counts = Counts::new(variant, position.counts.on_board(), position.counts.in_hand());
-        Some(Position { counts, ..*position })
+        Some(match counts.totals()[0] {
+            ..FEWEST_STONES => *position,
+            _ => position.for_files_of(self.coverage.game_of(side, counts, &self.database)?),
+        })
     }
 
     /// The engine's game, as the ranker takes it.
@@ -117,7 +114,7 @@ impl Guard {
             let mut best = None;
             for removal in position.turns() {
                 let after = self.judge(&position.after(removal), may_use_tables)?;
-                best = best.max(Some(after.of_turn_leading_here()));
+                best = best.max(Some(after.of_turn(position, removal)));
             }
             return best;
         }
@@ -127,13 +124,13 @@ impl Guard {
         if let Some(value) = self.in_sector_file(entry, position).or_else(finished) {
             return Some(Verdict::of_value(value, self.limits.judge(position, value, left)));
         }
-        entry.table_variant().filter(|_| may_use_tables)?;
-        let outcome = self.database.store.tables.outcome(&self.as_stored(position)?);
-        let outcome = self.logged(outcome)?.known()?;
+        let stored =
+            position.for_files_of(self.coverage.table_game(entry).filter(|_| may_use_tables)?);
+        let outcome = self.logged(self.database.table_outcome(&stored, Outcome::ANY))?.known()?;
         Some(Verdict::of_table(match left {
-            None => outcome.into(),
+            _ if self.limits.are_part_of(stored.counts) => outcome.into(),
             Some(0) => Wdl::Draw,
-            Some(_) => Wdl::uncertain(outcome),
+            _ => Wdl::uncertain(outcome),
         }))
     }
 }

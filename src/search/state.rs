@@ -1,7 +1,7 @@
 //! What a probe needs to see of an engine's state.
 
 use crate::error::Error;
-use crate::game::{Color, Game, Limits, Nodes, Position, Setup, Variant};
+use crate::game::{Color, Game, Limits, Nodes, Position, Setup, Turn, Variant, nodes};
 
 /// An engine's state, as plain values. Each pair is `[white, black]`.
 ///
@@ -29,6 +29,15 @@ pub trait MillState {
 
     /// The plies since the last placement or removal.
     fn ply_since_capture(&self) -> u16;
+
+    /// For each side, the nodes from and to which its last move went if that closed a mill, or else -1.
+    ///
+    /// Only the rule against a straight return reads it. A state that cannot tell gets no answer
+    /// where it could matter.
+    #[inline]
+    fn last_mills(&self) -> Option<[[i8; 2]; 2]> {
+        None
+    }
 
     /// The game, if the state knows it. A prober for another game then leaves the state alone.
     #[inline]
@@ -66,6 +75,11 @@ impl MillState for Position {
     #[inline]
     fn ply_since_capture(&self) -> u16 {
         self.clock
+    }
+
+    #[inline]
+    fn last_mills(&self) -> Option<[[i8; 2]; 2]> {
+        Some(self.nodes_of_last_mills())
     }
 
     #[inline]
@@ -119,7 +133,13 @@ pub(super) fn setup_of(
         return Err(("on_board", "the counts disagree with the masks"));
     }
     let (stones, in_hand) = (Nodes(nodes).squares(), state.in_hand());
+    let way_back = |mill: [i8; 2]| {
+        let [start, end] = mill.map(|node| nodes::square(node as u8));
+        Some(Turn::moving(end?, start?))
+    };
+    let mills = if variant.switches().no_return { state.last_mills() } else { None };
     Ok(Setup {
+        bans: mills.map_or([None; 2], |mills| mills.map(way_back)),
         variant,
         stones,
         in_hand,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::{
     database::Evaluation,
-    game::{Value, Wdl},
+    game::{Position, Turn, Value, Wdl},
 };
 
 /// A [`Wdl`] with its distance. A greater one is a better one: a faster win, or a slower loss.
@@ -43,8 +43,11 @@ impl Verdict {
     }
 
     /// The verdict on the turn that leads to a position with this one.
-    pub(super) fn of_turn_leading_here(self) -> Verdict {
-        Verdict::new(-self.wdl, self.plies.saturating_add(u32::from(self.wdl != Wdl::Draw)))
+    pub(super) fn of_turn(self, position: &Position, turn: Turn) -> Verdict {
+        Verdict::new(
+            position.across(turn, self.wdl),
+            self.plies.saturating_add(u32::from(self.wdl != Wdl::Draw)),
+        )
     }
 
     /// Win, draw or loss.

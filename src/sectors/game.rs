@@ -6,8 +6,8 @@ use crate::game::{Sector, Variant};
 pub(super) fn game(variant: Variant) -> sys::malom_game {
     sys::malom_game {
         stones: variant.stones(),
-        key1_bits: variant.key1_bits(),
-        moves_while_placing: variant.moves_while_placing(),
+        key1_bits: if variant == Variant::Standard { 12 } else { 14 },
+        moves_while_placing: variant.switches().move_while_placing,
         win: variant.win_grade() as i16,
     }
 }

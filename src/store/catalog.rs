@@ -165,9 +165,13 @@ impl Catalog {
     /// Returns whether `name` is that of a database file.
     fn add(&mut self, name: &str, origin: Origin) -> bool {
         let name = name.to_ascii_lowercase();
-        if let Some(Ok(sector)) = name.strip_suffix(".sec2").map(str::parse) {
+        if let Some(Ok(sector)) = name.strip_suffix(".sec2").map(str::parse::<Sector>)
+            && Variant::MALOM.contains(&sector.variant())
+        {
             insert(&mut self.sectors, sector, origin);
-        } else if let Some(Ok(variant)) = name.strip_suffix(".secval").map(str::parse) {
+        } else if let Some(Ok(variant)) = name.strip_suffix(".secval").map(str::parse)
+            && Variant::MALOM.contains(&variant)
+        {
             insert(&mut self.secvals, variant, origin);
         } else if let Some((tables, sector)) = place_in(&mut self.tables, &name) {
             insert(tables, sector, origin);

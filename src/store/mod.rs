@@ -18,7 +18,7 @@ use self::{
     files::{FilePool, Holder},
     table_file::source_of,
 };
-use crate::tables::{ByKind, PackedFile, TableSet};
+use crate::tables::{ByKind, TableSet};
 
 /// The most files that one database has open, across all threads.
 const OPEN_FILES: usize = 16;
@@ -44,11 +44,9 @@ impl Store {
         let (mut sources, mut packed) = (ByKind::default(), Vec::new());
         for catalog in catalogs.iter_mut().rev() {
             // The set prefers a table to a packed file, so those of later catalogs must go.
-            for (sector, has_distances) in catalog.packed.iter().flat_map(PackedFile::sectors) {
-                sources.outcomes.remove(&sector);
-                if has_distances {
-                    sources.distances.remove(&sector);
-                }
+            for file in &catalog.packed {
+                sources.outcomes.retain(|&sector, _| !file.has_outcomes(sector));
+                sources.distances.retain(|&sector, _| !file.has_distances(sector));
             }
             packed.splice(..0, catalog.packed.drain(..));
             let ByKind { outcomes, distances } = std::mem::take(&mut catalog.tables);

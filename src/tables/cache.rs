@@ -102,7 +102,7 @@ impl DecodedCache {
         position: &Position,
     ) -> Result<Option<u32>, Error> {
         let Some((block, number)) = file.place_of(position) else { return Ok(None) };
-        let key = (Sector(position.counts), Piece::BlockOfWins(block as u32));
+        let key = (file.sector(), Piece::BlockOfWins(block as u32));
         let last_wanted = match self.0.get(&key) {
             Some(wins) if wins.reaches(number) || wins.count == file.wins_in(block) => {
                 return Ok(wins.distance(number));

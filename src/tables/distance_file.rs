@@ -41,6 +41,10 @@ impl DistanceFile {
         Ok(DistanceFile { header, kinds, index, source })
     }
 
+    pub(super) fn sector(&self) -> Sector {
+        self.header.sector
+    }
+
     /// Every win that it leaves out takes at most so many plies.
     pub(crate) fn short(&self) -> u32 {
         self.header.short.into()
@@ -53,7 +57,7 @@ impl DistanceFile {
 
     /// The only block that can list a position, and the number that it would have there.
     pub(super) fn place_of(&self, position: &Position) -> Option<(usize, u64)> {
-        if position.sector() != Some(self.header.sector) {
+        if position.sector()?.in_game(self.sector().variant()) != Some(self.sector()) {
             return None;
         }
         let number = Numbering::of(self.header.sector).least_number(position);

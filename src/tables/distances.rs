@@ -32,6 +32,10 @@ impl Reading {
         Reading { least: 1, most, step: 1, unless_within: 0 }
     }
 
+    pub(crate) const fn exactly(plies: u32) -> Reading {
+        Reading { least: plies, ..Reading::up_to(plies) }
+    }
+
     /// The distance, if it takes no search.
     pub(crate) fn exact(self) -> Option<u32> {
         (self.least == self.most && self.unless_within == 0).then_some(self.least)
@@ -71,7 +75,7 @@ impl<'a> Distances<'a> {
     pub(crate) fn read(self, position: &Position) -> Result<Reading, Error> {
         Ok(match self.0 {
             Holder::File(file, set) => match set.cache().long_win(file, position)? {
-                Some(plies) => Reading { least: plies, ..Reading::up_to(plies) },
+                Some(plies) => Reading::exactly(plies),
                 None => Reading::up_to(file.short()),
             },
             Holder::Packed(file, sector, distances) => {

@@ -31,5 +31,6 @@ pub use self::{
 pub(crate) use self::{
     distances::{Distances, Reading},
     named::{NamedSource, if_at_hand},
+    search::{Judge, best_of},
     set::{ByKind, TableSet},
 };

@@ -5,9 +5,16 @@ use crate::{
     game::{Answer, Outcome, Position, Turn},
 };
 
+/// Knows the outcome of a position that a table's entry does not hold for: one with a ban, or with
+/// a running clock under the game's own limit. That takes distances, and so the whole database.
+pub(crate) trait Judge: Sync {
+    /// One beyond a bound may be given as that bound.
+    fn judge(&self, position: &Position, bounds: [Outcome; 2]) -> Result<Answer<Outcome>, Error>;
+}
+
 /// One ply of alpha-beta: the best of these turns, where `outcome_between` values what they lead to.
 /// The answer is exact between the two bounds, and beyond one it may stop at it.
-pub(super) fn best_of(
+pub(crate) fn best_of(
     position: &Position,
     turns: impl IntoIterator<Item = Turn>,
     [least, enough]: [Outcome; 2],
@@ -15,8 +22,9 @@ pub(super) fn best_of(
 ) -> Result<Answer<Outcome>, Error> {
     let (mut best, mut missing) = (least, None);
     for turn in turns {
-        match outcome_between(&position.after(turn), [-enough, -best])? {
-            Answer::Known(outcome) => best = best.max(-outcome),
+        match outcome_between(&position.after(turn), position.bounds_across(turn, [best, enough]))?
+        {
+            Answer::Known(outcome) => best = best.max(position.across(turn, outcome)),
             Answer::NotCovered(sector) => missing = Some(sector),
         }
         if best >= enough {

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use once_cell::sync::OnceCell;
 
 use super::{
-    Distances, PackedFile, Table, cache::DecodedCache, distance_file::DistanceFile,
+    Distances, Judge, PackedFile, Table, cache::DecodedCache, distance_file::DistanceFile,
     distances::Holder, file::TableFile, if_at_hand, named::NamedSource, packed::PackedSector,
     search::best_of, table::Outcomes,
 };
 use crate::{
     error::Error,
-    game::{Answer, Outcome, Position, Sector},
+    game::{Answer, Counts, Outcome, Position, Sector},
 };
 
 /// A search reaches stored tables within so many plies. That bounds the work of a probe.
@@ -32,20 +32,32 @@ impl<T> Default for ByKind<T> {
 /// A file that is opened on first use. A failure is not kept, so the next use tries again.
 struct Slot<F> {
     sector: Sector,
+    /// It answers for every sector with this [essence](Counts::essence).
+    essence: Counts,
     source: NamedSource,
     file: OnceCell<Box<F>>,
 }
 
-/// Ascending by sector.
+/// Ascending by essence.
 type Slots<F> = Box<[Slot<F>]>;
 
 fn slots<F>(sources: BTreeMap<Sector, NamedSource>) -> Slots<F> {
-    let slot = |(sector, source)| Slot { sector, source, file: OnceCell::new() };
-    sources.into_iter().map(slot).collect()
+    let mut slots = Vec::<Slot<F>>::with_capacity(sources.len());
+    // They are nearly in order, and a sort would add its code to an app.
+    for (sector, source) in sources {
+        let essence = sector.0.essence();
+        let place = slots.partition_point(|slot| slot.essence <= essence);
+        slots.insert(place, Slot { sector, essence, source, file: OnceCell::new() });
+    }
+    slots.into()
 }
 
+/// The sector's own file, or else that of another game which has the same table.
 fn find<F>(slots: &[Slot<F>], sector: Sector) -> Option<&Slot<F>> {
-    Some(&slots[slots.binary_search_by_key(&sector, |slot| slot.sector).ok()?])
+    let essence = sector.0.essence();
+    let from_first = &slots[slots.partition_point(|slot| slot.essence < essence)..];
+    let mut equal = from_first.iter().take_while(|slot| slot.essence == essence);
+    equal.clone().find(|slot| slot.sector == sector).or_else(|| equal.next())
 }
 
 impl Slot<TableFile> {
@@ -74,7 +86,7 @@ impl TableSet {
     ) -> TableSet {
         let mut sectors = BTreeSet::new();
         sectors.extend(sources.outcomes.keys());
-        sectors.extend(packed.iter().flat_map(PackedFile::sectors).map(|(sector, _)| sector));
+        sectors.extend(packed.iter().flat_map(PackedFile::sectors));
         TableSet {
             outcomes: slots(sources.outcomes),
             distances: slots(sources.distances),
@@ -101,19 +113,23 @@ impl TableSet {
         })
     }
 
-    pub(crate) fn table(&self, sector: Sector) -> Result<Option<Table<'_>>, Error> {
+    pub(crate) fn table<'a>(
+        &'a self,
+        sector: Sector,
+        judge: &'a dyn Judge,
+    ) -> Result<Option<Table<'a>>, Error> {
         let outcomes = match find(&self.outcomes, sector) {
             Some(slot) => if_at_hand(slot.file())?.map(Outcomes::File),
             None => self.packed_with(sector).next().map(|(file, own)| Outcomes::Packed(file, own)),
         };
-        Ok(outcomes.map(|outcomes| Table { sector, outcomes, set: self }))
+        Ok(outcomes.map(|outcomes| Table { sector, outcomes, set: self, judge }))
     }
 
     pub(crate) fn distances(&self, sector: Sector) -> Result<Option<Distances<'_>>, Error> {
         let Some(slot) = find(&self.distances, sector) else {
             return Ok(self.packed_distances(sector));
         };
-        let open = || DistanceFile::open(slot.source.clone(), sector).map(Box::new);
+        let open = || DistanceFile::open(slot.source.clone(), slot.sector).map(Box::new);
         let file = if_at_hand(slot.file.get_or_try_init(open))?;
         Ok(file.map(|file| Distances(Holder::File(file, self))))
     }
@@ -139,19 +155,15 @@ impl TableSet {
         self.packed.iter().for_each(PackedFile::clear_cache);
     }
 
-    /// The outcome of a position with no removal pending.
-    pub(crate) fn outcome(&self, position: &Position) -> Result<Answer<Outcome>, Error> {
-        self.outcome_between(position, [Outcome::Loss, Outcome::Win])
-    }
-
-    /// The same, but one beyond a bound may be given as that bound. Where a table is searched, two
-    /// neighbouring bounds spare most of the lookups.
+    /// The outcome of a position with no removal pending. One beyond a bound may be given as that
+    /// bound. Where a table is searched, two neighbouring bounds spare most of the lookups.
     pub(crate) fn outcome_between(
         &self,
         position: &Position,
         bounds: [Outcome; 2],
+        judge: &dyn Judge,
     ) -> Result<Answer<Outcome>, Error> {
-        self.search(position, bounds, DEEPEST_SEARCH)
+        self.search(position, bounds, DEEPEST_SEARCH, judge)
     }
 
     fn search(
@@ -159,14 +171,18 @@ impl TableSet {
         position: &Position,
         bounds: [Outcome; 2],
         plies_left: u32,
+        judge: &dyn Judge,
     ) -> Result<Answer<Outcome>, Error> {
         if let Some(outcome) = position.outcome() {
             return Ok(Answer::Known(outcome));
         }
+        if !position.is_as_stored() {
+            return judge.judge(position, bounds);
+        }
         let sector = Sector(position.counts);
         let Some(slot) = find(&self.outcomes, sector) else {
             return match self.packed_with(sector).next() {
-                Some((file, _)) => file.outcome_between(position, bounds),
+                Some((file, _)) => file.outcome_between(position, bounds, judge),
                 None => Ok(Answer::NotCovered(sector)),
             };
         };
@@ -178,11 +194,13 @@ impl TableSet {
             let outcome = if_at_hand(outcome)?;
             return Ok(outcome.map_or(Answer::NotCovered(sector), Answer::Known));
         }
-        if plies_left == 0 {
+        if plies_left == 0 || sector.has_moves() && sector.move_limit().is_some() {
             let cause = "it stores no outcomes, and nor do the tables that lead to it";
             return Err(slot.source.damaged(cause));
         }
         let turns = position.by_promise(position.turns(), Position::promise);
-        best_of(position, turns, bounds, |after, bounds| self.search(after, bounds, plies_left - 1))
+        best_of(position, turns, bounds, |after, bounds| {
+            self.search(after, bounds, plies_left - 1, judge)
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range};
 
 use super::{
-    DistanceFile, Distances, PackedFile,
+    DistanceFile, Distances, Judge, PackedFile,
     counts::{Counter, OutcomeCounts},
     distances::Holder,
     file::TableFile,
@@ -23,6 +23,7 @@ pub struct Table<'a> {
     pub(super) sector: Sector,
     pub(super) outcomes: Outcomes<'a>,
     pub(super) set: &'a TableSet,
+    pub(super) judge: &'a dyn Judge,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +58,10 @@ impl<'a> Table<'a> {
             Outcomes::File(_) => None,
             Outcomes::Packed(file, _) => Some(file),
         }
+    }
+
+    fn outcome(&self, position: &Position) -> Result<Answer<Outcome>, Error> {
+        self.set.outcome_between(position, Outcome::ANY, self.judge)
     }
 
     fn file_name(&self) -> &str {
@@ -122,12 +127,12 @@ impl<'a> Table<'a> {
         };
         let mut best = position.outcome().unwrap_or(Outcome::Loss);
         for turn in position.turns() {
-            match self.set.outcome(&position.after(turn))? {
-                Answer::Known(outcome) => best = best.max(-outcome),
+            match self.outcome(&position.after(turn))? {
+                Answer::Known(outcome) => best = best.max(position.across(turn, outcome)),
                 not_covered => return Ok(not_covered),
             }
         }
-        match self.set.outcome(&position)? {
+        match self.outcome(&position)? {
             Answer::Known(own) if own != best => {
                 let cause = format!(
                     "it gives \"{position}\" as a {own}, but the best turn is a {best}; \
@@ -156,7 +161,7 @@ impl<'a> Table<'a> {
         } else {
             for number in 0..self.positions() {
                 let colouring = numbering.colouring_at((number % length) as u32);
-                match self.set.outcome(&numbering.position(number))? {
+                match self.outcome(&numbering.position(number))? {
                     Answer::Known(outcome) => {
                         counter.add((number / length) as u32, colouring, outcome)
                     }

@@ -4,17 +4,19 @@
 /// Implements [`MillState`](crate::search::MillState) for a struct with the fields of TGF's
 /// `MillState`: `by_color_bb`, `pieces_on_board`, `pieces_in_hand`, `side_to_move`,
 /// `pending_removals` and `ply_since_capture`.
+///
+/// With `last_mills` after the type, it reads `last_mill_from` and `last_mill_to` too.
 #[macro_export]
 macro_rules! impl_mill_state {
-    (@fields $state:ty: $($method:ident = $field:ident -> $result:ty),*) => {
-        $crate::impl_mill_state!(@methods $state:
+    (@fields $state:ty, $mills:expr, $($method:ident = $field:ident -> $result:ty),*) => {
+        $crate::impl_mill_state!(@methods $state, $mills,
             $($method = $field -> $result,)*
             side_to_move = side_to_move -> i8,
             pending_removals = pending_removals -> [u8; 2],
             ply_since_capture = ply_since_capture -> u16
         );
     };
-    (@methods $state:ty: $($method:ident = $field:ident -> $result:ty),*) => {
+    (@methods $state:ty, $mills:expr, $($method:ident = $field:ident -> $result:ty),*) => {
         impl $crate::search::MillState for $state {
             $(
                 #[inline]
@@ -22,18 +24,35 @@ macro_rules! impl_mill_state {
                     self.$field
                 }
             )*
+
+            #[inline]
+            fn last_mills(&self) -> Option<[[i8; 2]; 2]> {
+                let read: fn(&Self) -> _ = $mills;
+                read(self)
+            }
         }
     };
-    ($state:ty) => {
-        $crate::impl_mill_state!(@fields $state:
+    (@tgf $state:ty, $mills:expr) => {
+        $crate::impl_mill_state!(@fields $state, $mills,
             stones = by_color_bb -> [u32; 2],
             on_board = pieces_on_board -> [u8; 2],
             in_hand = pieces_in_hand -> [u8; 2]
         );
     };
+    ($state:ty) => {
+        $crate::impl_mill_state!(@tgf $state, |_| None);
+    };
+    ($state:ty, last_mills) => {
+        $crate::impl_mill_state!(@tgf $state, |state| {
+            Some([0, 1].map(|side| [state.last_mill_from[side], state.last_mill_to[side]]))
+        });
+    };
 }
 
 /// Makes a [`State`](crate::tgf::State) from the public getters of TGF's `MillState`.
+///
+/// No getter has the last mills. With TGF's `MillRules` as a second argument, it takes them from the
+/// FEN that those write.
 #[macro_export]
 macro_rules! tgf_state {
     ($state:expr) => {{
@@ -46,6 +65,10 @@ macro_rules! tgf_state {
             pending_removals: state.pending_removals(),
             ply_since_capture: state.ply_since_capture(),
         }
+    }};
+    ($state:expr, $rules:expr) => {{
+        let state = &$state;
+        $crate::tgf::WithLastMills::of_fen($crate::tgf_state!(*state), &$rules.export_fen(state))
     }};
 }
 

@@ -22,9 +22,7 @@ pub use self::{
     oracle::{NoAnswer, Oracle},
     status::Status,
 };
-use crate::error::Error;
-#[cfg(doc)]
-use crate::search::MillState;
+use crate::{error::Error, search::MillState};
 pub use crate::{
     game::nodes::{node, square},
     search::action::{Action, actions},
@@ -67,4 +65,46 @@ pub struct State {
     pub ply_since_capture: u16,
 }
 
-crate::impl_mill_state!(@fields State: stones = stones -> [u32; 2], in_hand = in_hand -> [u8; 2]);
+crate::impl_mill_state!(@fields State, |_| None,
+    stones = stones -> [u32; 2],
+    in_hand = in_hand -> [u8; 2]
+);
+
+/// A [`State`] that tells its [last mills](MillState::last_mills).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WithLastMills(pub State, pub Option<[[i8; 2]; 2]>);
+
+impl WithLastMills {
+    /// With those of a FEN, if that is one of today's.
+    pub fn of_fen(state: State, fen: &str) -> WithLastMills {
+        let mut nodes = fen.split(' ').skip(10).filter(|_| fen.contains("ids:nodes"));
+        let mut mill = || Some([nodes.next()?.parse().ok()?, nodes.next()?.parse().ok()?]);
+        WithLastMills(state, mill().zip(mill()).map(Into::into))
+    }
+}
+
+impl MillState for WithLastMills {
+    fn stones(&self) -> [u32; 2] {
+        self.0.stones
+    }
+
+    fn in_hand(&self) -> [u8; 2] {
+        self.0.in_hand
+    }
+
+    fn side_to_move(&self) -> i8 {
+        self.0.side_to_move
+    }
+
+    fn pending_removals(&self) -> [u8; 2] {
+        self.0.pending_removals
+    }
+
+    fn ply_since_capture(&self) -> u16 {
+        self.0.ply_since_capture
+    }
+
+    fn last_mills(&self) -> Option<[[i8; 2]; 2]> {
+        self.1
+    }
+}

@@ -1,6 +1,6 @@
 //! The database behind the seam of Sanmill's app: one state in, tokens or a value out.
 
-use std::{fmt, path::Path};
+use std::{fmt, path::Path, sync::Arc};
 
 use super::{Status, actions};
 use crate::{
@@ -38,6 +38,8 @@ const SECTOR_FILE_BYTES: u64 = 8 << 20;
 #[derive(Clone, Debug)]
 pub struct Oracle {
     database: Database,
+    /// Those of its files. Games with limits come first, because their tables say more.
+    games: Arc<[Variant]>,
 }
 
 /// Why an [`Oracle`] has no answer. It prints as a sentence that an app can show.
@@ -80,16 +82,17 @@ impl Oracle {
             });
             return Err(Error::new(ErrorKind::Io, &subject, cause));
         }
-        Ok(Oracle { database })
+        Ok(database.into())
     }
 
     /// What it can answer under these rules, and what it lacks. No file is read.
     pub fn status(&self, rules: &Rules) -> Status {
-        let described = Sector::all(rules.variant())
+        let game = rules.variant_to_solve();
+        let described = Sector::all(game)
             .into_iter()
             .filter(|sector| rules.objection_to(sector.usual_mover(), sector.0).is_none());
         let sectors = described.map(|sector| self.as_stored(sector.0, rules));
-        Status::of(&self.database, sectors.map(Sector), rules.objection())
+        Status::of(&self.database, game, sectors, rules.objection())
     }
 
     /// The actions that are tied for best, each as `d6`, `a1-a4` or `xg7`. There is at least one, and
@@ -157,24 +160,29 @@ impl Oracle {
         let position = Position::from_state(rules.variant(), state).map_err(|error| {
             rules.objection().map_or(NoAnswer::BadState(error), NoAnswer::OtherRules)
         })?;
-        match rules.objection_at(&position) {
-            Some(objection) => Err(NoAnswer::OtherRules(objection)),
-            None => Ok(Position { counts: self.as_stored(position.counts, rules), ..position }),
+        if let Some(objection) = rules.objection_at(&position, state) {
+            return Err(NoAnswer::OtherRules(objection));
         }
+        let (_, counts) = position.after_any_pending_removal();
+        Ok(position.for_files_of(self.as_stored(counts, rules).variant()))
     }
 
-    /// With empty hands, another game's files may answer. If none does, the smallest game is named.
-    fn as_stored(&self, counts: Counts, rules: &Rules) -> Counts {
-        let twin = |&variant: &Variant| Sector::new(variant, counts.on_board(), counts.in_hand());
-        let mut twins = Variant::ALL.iter().flat_map(twin).filter(|twin| rules.reads(*twin));
-        let covered = twins.clone().find(|twin| self.database.covers(*twin));
-        covered.or_else(|| twins.next()).map_or(counts, |sector| sector.0)
+    /// The sector whose file answers for these counts, or else the one whose file the solver would write.
+    fn as_stored(&self, counts: Counts, rules: &Rules) -> Sector {
+        let mut twins = self.games.iter().map(|&game| Sector(counts.in_game(game)));
+        let is_exact = |twin: &Sector| self.database.has_sector_file(*twin) && rules.reads(*twin);
+        let exact = twins.clone().rev().find(is_exact);
+        let table = || twins.find(|twin| rules.reads(*twin) && self.database.covers(*twin));
+        let wanted = || Sector(counts.in_game(rules.variant_to_solve())).filed_as();
+        exact.or_else(table).unwrap_or_else(wanted)
     }
 }
 
 impl From<Database> for Oracle {
     fn from(database: Database) -> Oracle {
-        Oracle { database }
+        let mut games = Vec::from_iter(database.sectors().into_iter().rev().map(Sector::variant));
+        games.dedup();
+        Oracle { database, games: games.into() }
     }
 }
 

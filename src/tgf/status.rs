@@ -23,11 +23,14 @@ pub struct Status {
     pub missing: Vec<Missing>,
     /// Their size, which is known for the files of Nine Men's Morris.
     pub missing_bytes: Option<u64>,
+    /// The command that makes them, such as `malom solve --variant twelve`, if any are missing.
+    pub command: Option<String>,
 }
 
 impl Status {
     pub(super) fn of(
         database: &Database,
+        game: Variant,
         sectors: impl Iterator<Item = Sector>,
         objection: Option<Objection>,
     ) -> Status {
@@ -50,6 +53,13 @@ impl Status {
             let column = usize::from(matches!(file, Missing::Distances(_)));
             line.split(' ').nth(column)?.parse::<u64>().ok()
         };
-        Status { objection, covered, missing_bytes: missing.iter().map(bytes).sum(), missing }
+        let command = (!missing.is_empty()).then(|| format!("malom solve --variant {game}"));
+        Status {
+            objection,
+            covered,
+            command,
+            missing_bytes: missing.iter().map(bytes).sum(),
+            missing,
+        }
     }
 }

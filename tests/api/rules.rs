@@ -82,7 +82,7 @@ fn slow_play(mut setup: Setup, turn: Turn) -> Setup {
 fn samples(seed: u64, each: usize) -> Vec<Position> {
     let mut rng = Rng::with_seed(seed);
     let mut samples = Vec::new();
-    for &variant in Variant::ALL {
+    for &variant in Variant::MALOM {
         for _ in 0..each {
             let sample = random_position(random_sector(variant, &mut rng), &mut rng);
             samples.push(sample);

@@ -39,7 +39,7 @@ fn outcome(database: &Database, position: &Position) -> Outcome {
 
 #[test]
 fn the_games_have_the_official_numbers_of_sectors() {
-    let counts = Vec::from_iter(Variant::ALL.iter().map(|variant| Sector::all(*variant).len()));
+    let counts = Vec::from_iter(Variant::MALOM.iter().map(|variant| Sector::all(*variant).len()));
     assert_eq!(counts, [498, 3070, 1216]);
 }
 

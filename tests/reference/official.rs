@@ -22,7 +22,7 @@ fn every_official_size_follows_from_the_index() {
 #[test]
 #[ignore = "needs the reference material in MALOM_REFERENCE"]
 fn every_sector_that_a_game_can_reach_is_an_official_one() {
-    for &variant in Variant::ALL {
+    for &variant in Variant::MALOM {
         let secval = std::fs::read_to_string(reference::path(&format!("malom/{variant}.secval")));
         let name =
             |row: &str| row.split(' ').take(4).fold(variant.to_string(), |name, n| name + "_" + n);

@@ -13,7 +13,7 @@ type Change = fn(&mut Rules);
 /// The start and 3v3 of each game, all drawn but for the embedded sector.
 fn database() -> Database {
     let folder = Folder::empty();
-    for &variant in Variant::ALL {
+    for &variant in Variant::MALOM {
         let rows = [
             (Position::start(variant).sector().unwrap(), 0),
             (sector(&format!("{variant}_3_3_0_0")), 0),
@@ -42,7 +42,7 @@ fn answers(database: &Database, rules: &Rules) -> [Option<Wdl>; 2] {
 fn each_variants_own_rules_pass_and_use_its_own_files() {
     let database = database();
     // Lasker endings are served by the standard sector, and Morabaraba's are not.
-    for (variant, ending) in Variant::ALL.iter().zip([Wdl::Win, Wdl::Win, Wdl::Draw]) {
+    for (variant, ending) in Variant::MALOM.iter().zip([Wdl::Win, Wdl::Win, Wdl::Draw]) {
         assert_eq!(Rules::of(*variant).objection(), None);
         assert_eq!(answers(&database, &Rules::of(*variant)), [Some(Wdl::Draw), Some(ending)]);
     }
@@ -52,16 +52,11 @@ fn each_variants_own_rules_pass_and_use_its_own_files() {
 #[test]
 fn other_rules_of_movement_or_capture_turn_the_probe_off() {
     let database = database();
-    let cases: [(&str, Change); 12] = [
-        ("has_diagonal_lines", |rules| rules.has_diagonal_lines = true),
-        ("may_fly", |rules| rules.may_fly = false),
+    let cases: [(&str, Change); 9] = [
+        ("piece_count", |rules| rules.piece_count = 13),
         ("fly_piece_count", |rules| rules.fly_piece_count = 4),
         ("pieces_at_least_count", |rules| rules.pieces_at_least_count = 2),
-        ("may_remove_from_mills_always", |rules| rules.may_remove_from_mills_always = true),
         ("may_remove_multiple", |rules| rules.may_remove_multiple = true),
-        ("restrict_repeated_mills_formation", |rules| {
-            rules.restrict_repeated_mills_formation = true
-        }),
         ("one_time_use_mill", |rules| rules.one_time_use_mill = true),
         ("stalemate_action", |rules| rules.stalemate_action = 4),
         ("custodian_capture", |rules| rules.custodian_capture = Capture::new(true, true)),
@@ -71,7 +66,7 @@ fn other_rules_of_movement_or_capture_turn_the_probe_off() {
     for (option, change) in cases {
         let mut rules = Rules::default();
         change(&mut rules);
-        rules.is_defender_move_first = true;
+        rules.mill_formation_action_in_placing_phase = 4;
         let objection = rules.objection().unwrap();
         assert_eq!((objection.option, objection.placing_only), (option, false));
         assert!(objection.to_string().starts_with(option));
@@ -82,24 +77,25 @@ fn other_rules_of_movement_or_capture_turn_the_probe_off() {
 
 #[test]
 fn other_rules_of_placing_leave_the_endings_covered() {
-    use Variant::{Lasker, Morabaraba, Standard};
+    const STANDARD: Variant = Variant::Standard;
+    const LASKER: Variant = Variant::Lasker;
+    const MORABARABA: Variant = Variant::Morabaraba;
 
     let database = database();
-    let cases: [(Variant, &str, Change); 10] = [
-        (Standard, "piece_count", |rules| rules.piece_count = 10),
-        (Standard, "piece_count", |rules| rules.piece_count = 12),
-        (Standard, "may_move_in_placing_phase", |rules| rules.may_move_in_placing_phase = true),
-        (Standard, "mill_formation_action_in_placing_phase", |rules| {
+    let cases: [(Variant, &str, Change); 7] = [
+        (STANDARD, "mill_formation_action_in_placing_phase", |rules| {
             rules.mill_formation_action_in_placing_phase = 4
         }),
-        (Standard, "is_defender_move_first", |rules| rules.is_defender_move_first = true),
-        (Standard, "leap_capture", |rules| rules.leap_capture = Capture::new(true, false)),
-        (Lasker, "may_fly_with_stones_in_hand", |rules| rules.may_fly_with_stones_in_hand = false),
-        (Lasker, "white_moves_first_after_placing", |rules| {
+        (LASKER, "is_defender_move_first", |rules| rules.is_defender_move_first = true),
+        (STANDARD, "leap_capture", |rules| rules.leap_capture = Capture::new(true, false)),
+        (LASKER, "restrict_repeated_mills_formation", |rules| {
+            rules.restrict_repeated_mills_formation = true
+        }),
+        (LASKER, "white_moves_first_after_placing", |rules| {
             rules.white_moves_first_after_placing = true
         }),
-        (Morabaraba, "board_full_action", |rules| rules.board_full_action = 0),
-        (Morabaraba, "stop_placing_when_two_empty_squares", |rules| {
+        (MORABARABA, "board_full_action", |rules| rules.board_full_action = 1),
+        (MORABARABA, "stop_placing_when_two_empty_squares", |rules| {
             rules.stop_placing_when_two_empty_squares = true
         }),
     ];
@@ -110,6 +106,27 @@ fn other_rules_of_placing_leave_the_endings_covered() {
         let objection = rules.objection().unwrap();
         assert_eq!((objection.option, objection.placing_only), (option, true));
         assert_eq!(answers(&database, &rules), [None, ending], "{option}");
+    }
+}
+
+#[test]
+fn another_game_reads_only_the_files_that_its_rules_leave_as_they_are() {
+    let (database, won) = (database(), Some(Wdl::Win));
+    for (name, expected) in [
+        ("no-flying", [None, None]),
+        ("std+take-any", [None, won]),
+        ("std+no-return", [None, won]),
+        ("std+stones-10", [None, won]),
+        ("std+last-placer-moves", [None, won]),
+        ("std+limit-100", [None, None]),
+        ("sanmill-lasker", [None, won]),
+        ("twelve", [None, Some(Wdl::Draw)]),
+    ] {
+        let rules = Rules::of(name.parse().unwrap());
+        assert_eq!((rules.objection(), answers(&database, &rules)), (None, expected), "{name}");
+    }
+    for &variant in Variant::ALL {
+        assert_eq!(Rules::of(variant).variant(), variant);
     }
 }
 
@@ -125,7 +142,7 @@ fn options_that_need_twelve_stones_do_not_matter_with_nine() {
 fn the_removal_after_the_last_placement_is_still_placing() {
     let cases: [(Change, [bool; 3]); 3] = [
         (|_| {}, [true; 3]),
-        (|rules| rules.is_defender_move_first = true, [false, false, true]),
+        (|rules| rules.mill_formation_action_in_placing_phase = 1, [false, false, true]),
         (|rules| rules.white_moves_first_after_placing = true, [false, true, true]),
     ];
     for (change, expected) in cases {

@@ -14,6 +14,7 @@ import { send } from "./transport.js";
  * @property {string} variant
  * @property {string} start
  * @property {Colour} start_side
+ * @property {number} [second_in_a_row] The plies before a side moves twice.
  * @property {string} position
  * @property {string} fen
  * @property {Colour} side

@@ -54,7 +54,7 @@ export function drawGame(page, view, scene = {}) {
   markTurns(scene.marked ?? []);
   drawTurns(showsValues ? view.turns : [], onTurn);
   byId("in-full").hidden = !view.brief;
-  drawLine(page, view.start_side, scene.marks ?? new Map());
+  drawLine(page, view, scene.marks ?? new Map());
   drawTools(view, showsValues);
 }
 

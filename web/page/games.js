@@ -1,7 +1,7 @@
 // The choice of game, and the notice of what is lacking for it.
 
 import { call } from "./api.js";
-import { byId } from "./dom.js";
+import { byId, make } from "./dom.js";
 import { Ply } from "./tree.js";
 
 const chooser = byId("game", HTMLSelectElement);
@@ -23,6 +23,11 @@ export function bindGames(page) {
 export async function prepareGame(variant) {
   const coverage = variant === drawn ? null : await call("coverage", { variant });
   return () => {
+    // A link may name a game with house rules, or one that has no empty board to offer.
+    chooser.querySelector(".linked")?.remove();
+    if (![...chooser.options].some((option) => option.value === variant)) {
+      chooser.append(make("option", { value: variant, className: "linked" }, variant));
+    }
     chooser.value = variant;
     if (!coverage) return;
     const { covered, sectors } = coverage;

@@ -35,10 +35,10 @@ export function bindLine(page) {
 
 /**
  * @param {Page} page
- * @param {import("./api.js").Colour} firstSide
+ * @param {import("./api.js").View} view
  * @param {Map<Ply, string>} marks Such as ?? for a blunder.
  */
-export function drawLine(page, firstSide, marks) {
+export function drawLine(page, view, marks) {
   const { ply: current, mode } = page.state;
   const lines = [make("span", {})];
   let needsNumber = true;
@@ -51,7 +51,9 @@ export function drawLine(page, firstSide, marks) {
       outer.append(inner);
       lines.push(outer);
     } else {
-      const half = item.path().length + (firstSide === "black" ? 1 : 0);
+      const [depth, second] = [item.path().length - 1, view.second_in_a_row ?? Infinity];
+      const half = depth + 1 + Number(view.start_side === "black") + Number(depth >= second);
+      needsNumber ||= depth === second;
       const number = half % 2 === 0 ? `${half / 2}. ` : needsNumber ? `${(half - 1) / 2}… ` : "";
       const mark = marks.get(item) ?? "";
       const properties = {

@@ -21,7 +21,7 @@ pub(crate) fn path(text: &CStr) -> Result<&Path, Failure> {
 }
 
 pub(crate) fn variant(stones: c_int) -> Result<Variant, Failure> {
-    let variant = Variant::ALL.iter().find(|variant| c_int::from(variant.stones()) == stones);
+    let variant = Variant::MALOM.iter().find(|variant| c_int::from(variant.stones()) == stones);
     let unknown = || Failure::argument("stones", format!("{stones} is not 9, 10 or 12"));
     variant.copied().ok_or_else(unknown)
 }
@@ -41,7 +41,7 @@ pub(crate) fn position(
         in_hand: hands(variant, white_hand, black_hand)?,
         side_to_move,
         removal_pending: removal_pending != 0,
-        clock: 0,
+        ..Setup::default()
     };
     Position::new(setup).map_err(Failure::of_arguments)
 }

@@ -21,7 +21,7 @@ pub struct GameFlags {
     #[command(flatten)]
     pub source: DbFlag,
 
-    /// The game: std (Nine Men's Morris), lask (Lasker Morris) or mora (Morabaraba)
+    /// The game, such as std or twelve. `malom info` lists them
     #[arg(long, default_value_t)]
     pub variant: Variant,
 }
@@ -90,7 +90,7 @@ pub struct PlaceFlags {
     #[arg(long)]
     phase: Option<Phase>,
 
-    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
+    /// The game, if SECTOR does not name it. `malom info` lists them [default: std]
     #[arg(long)]
     pub variant: Option<Variant>,
 }

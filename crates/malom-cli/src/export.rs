@@ -30,7 +30,7 @@ pub struct ExportArgs {
     #[command(flatten)]
     memory: Memory,
 
-    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
+    /// The game, if SECTOR does not name it. `malom info` lists them [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 

@@ -1,11 +1,12 @@
 //! `malom info`: what a folder or packed file covers, and what it lacks.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::Args;
 use indicatif::ProgressBar;
 use malom_db::{Database, Error, Sector, Variant, Walk, raw, tables::PackedFile};
 use malom_study::{
+    games,
     remedy::{remedy, solve_command},
     text::printable,
     words::counted,
@@ -46,8 +47,8 @@ pub struct InfoArgs {
     #[command(flatten)]
     memory: Memory,
 
-    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
-    #[arg(long, requires = "sectors")]
+    /// Only this game. It is also that of a SECTOR which names none [default: all, or std]
+    #[arg(long)]
     variant: Option<Variant>,
 
     /// Only list the sectors, which reads no file
@@ -64,6 +65,8 @@ struct InfoObject {
     sectors: Vec<SectorRow>,
     missing: Vec<String>,
     whole_game: WholeGame,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    games: Vec<WholeGame>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     packed_files: Vec<PackedObject>,
 }
@@ -95,6 +98,40 @@ struct WholeGame {
     variant: String,
     sectors: usize,
     covered: usize,
+    rules: String,
+}
+
+impl WholeGame {
+    fn of(database: &Database, variant: Variant) -> WholeGame {
+        let all = Sector::all(variant);
+        let covered = all.iter().filter(|&&sector| database.covers(sector)).count();
+        let rules = games::in_words(variant);
+        WholeGame { variant: variant.to_string(), sectors: all.len(), covered, rules }
+    }
+
+    /// Those with a name, and any others that the database has files of.
+    fn all(database: &Database) -> Vec<WholeGame> {
+        let mut others = Vec::from_iter(database.tables().map(Sector::variant));
+        others.dedup();
+        others.retain(|variant| !Variant::ALL.contains(variant));
+        Variant::ALL
+            .iter()
+            .chain(&others)
+            .map(|&variant| WholeGame::of(database, variant))
+            .collect()
+    }
+}
+
+fn write_games(out: &mut impl Write, games: &[WholeGame]) -> io::Result<()> {
+    const NAME: usize = 19;
+    writeln!(out, "\n{STRONG}{:<NAME$} {:>12}  rules{STRONG:#}", "--variant", "sectors")?;
+    for WholeGame { variant, sectors, covered, rules } in games {
+        let mut start = format!("{variant:<NAME$} {:>12}", format!("{covered} of {sectors}"));
+        for line in wrapped(rules.split(' ').map(str::to_owned), 46) {
+            writeln!(out, "{:<32}  {line}", std::mem::take(&mut start))?;
+        }
+    }
+    writeln!(out, "House rules follow a name, as in std+no-flying+take-any+limit-60.")
 }
 
 #[derive(Serialize)]
@@ -140,7 +177,7 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     let asked = arguments.sectors.iter().map(|name| sector(name, arguments.variant));
     let mut asked = asked.collect::<Result<Vec<_>, _>>()?;
     if asked.is_empty() {
-        asked.extend(database.sectors());
+        asked = arguments.variant.map_or_else(|| database.sectors(), |it| database.sectors_of(it));
     }
     let missing = database.missing_from(asked.iter().copied());
     if asked.iter().any(|&sector| !database.covers(sector)) {
@@ -149,16 +186,16 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     asked.retain(|&sector| database.covers(sector));
 
     let (mut out, mut rows) = (view::output(!arguments.json), Vec::new());
+    let width = asked.iter().map(|it| it.to_string().len() + 1).fold(16, usize::max);
     if !arguments.json {
         let counts =
             if arguments.no_counts { "" } else { "       wins      draws     losses  longest win" };
-        writeln!(out, "{STRONG}sector          turns{counts}{STRONG:#}")?;
+        writeln!(out, "{STRONG}{:<width$}turns{counts}{STRONG:#}", "sector")?;
     }
     for &sector in &asked {
         out.flush()?;
         // A database of its own, so that only one sector is in memory at a time.
-        let (sector_file, table) =
-            (raw::has_file(&database, sector), database.tables().any(|it| it == sector));
+        let (sector_file, table) = (raw::has_file(&database, sector), database.has_table(sector));
         let own = || if sector_file { open() } else { Ok(database.clone()) };
         let counts = (!arguments.no_counts).then(|| count(&own()?, sector)).transpose();
         let turns_covered = sector.successors().all(|next| database.covers(next));
@@ -176,23 +213,28 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
             error,
         };
         if !arguments.json {
-            writeln!(out, "{}", row.text().trim_end())?;
+            writeln!(out, "{}", row.text(width).trim_end())?;
         }
         rows.push(row);
     }
 
     let variant = arguments.variant.or(asked.last().map(|it| it.variant())).unwrap_or_default();
-    let official = Sector::all(variant);
-    let covered = official.iter().filter(|&&sector| database.covers(sector)).count();
-    let whole_game = WholeGame { variant: variant.to_string(), sectors: official.len(), covered };
+    let whole_game = WholeGame::of(&database, variant);
+    let is_overview = arguments.sectors.is_empty() && arguments.variant.is_none();
+    let games = if is_overview { WholeGame::all(&database) } else { Vec::new() };
     let solvable = missing.last().copied().filter(|sector| remedy(&database, *sector).is_some());
     if arguments.json {
-        let missing = missing.iter().map(|sector| sector.file_name()).collect();
+        let name = |it: &Sector| match Variant::MALOM.contains(&it.variant()) {
+            true => it.file_name(),
+            false => it.table_name(),
+        };
+        let missing = missing.iter().map(name).collect();
         let packed_files = database.packed_files().iter().map(PackedObject::from).collect();
         view::write_json(
             &mut out,
-            &InfoObject { sectors: rows, missing, whole_game, packed_files },
+            &InfoObject { sectors: rows, missing, whole_game, games, packed_files },
         )?;
+        return Ok(out.flush()?);
     } else if missing.is_empty() {
         writeln!(
             out,
@@ -216,17 +258,19 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
             writeln!(out, "{} would cover them.", solve_command(&database, sector.variant()))?;
         }
     }
-    if !arguments.json {
-        writeln!(out, "The whole game ({variant}): {covered} of {} sectors.", official.len())?;
-        for line in database.packed_files().iter().flat_map(view::about_packed) {
-            writeln!(out, "{}", printable(&line))?;
-        }
+    let WholeGame { covered, sectors, .. } = whole_game;
+    writeln!(out, "The whole game ({variant}): {covered} of {sectors} sectors.")?;
+    for line in database.packed_files().iter().flat_map(view::about_packed) {
+        writeln!(out, "{}", printable(&line))?;
+    }
+    if is_overview {
+        write_games(&mut out, &games)?;
     }
     Ok(out.flush()?)
 }
 
 impl SectorRow {
-    fn text(&self) -> String {
+    fn text(&self, width: usize) -> String {
         let details = match (&self.counts, &self.error) {
             (Some(Census { wins, draws, losses, longest_win, .. }), _) => {
                 let longest = longest_win
@@ -238,7 +282,7 @@ impl SectorRow {
             (None, None) => String::new(),
         };
         format!(
-            "{:<16}{:<5}{details}",
+            "{:<width$}{:<5}{details}",
             self.sector,
             if self.turns_covered { "all" } else { "some" }
         )

@@ -75,10 +75,14 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
         }
         return Ok(out.flush()?);
     };
-    let skipped = (start.side_to_move() == Color::Black).then(|| "...".to_owned());
-    let names = Vec::from_iter(
-        skipped.into_iter().chain(line.game.turns().iter().map(|(turn, _)| turn.to_string())),
-    );
+    let (mut names, mut mover) = (Vec::new(), start.side_to_move());
+    for (turn, after) in line.game.turns() {
+        if (names.len() % 2 == 1) != (mover == Color::Black) {
+            names.push("...".to_owned());
+        }
+        names.push(turn.to_string());
+        mover = after.side_to_move();
+    }
     writeln!(out)?;
     for (pair, number) in names.chunks(2).zip(1..) {
         let text =
@@ -93,7 +97,8 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
         End::GameOver => view::write_value(&mut out, &database, &last, database.evaluate(&last)?)?,
         End::Repetition => writeln!(out, "{last}: the position has come again")?,
         End::MoveLimit => {
-            let plies = arguments.limit.move_limit.map_or(QUIET_PLIES, u32::from);
+            let plies =
+                if line.game.ending().is_some() { last.setup().clock.into() } else { QUIET_PLIES };
             writeln!(out, "{last}: {plies} plies without a placement or removal")?
         }
         End::NotCovered(missing) => {

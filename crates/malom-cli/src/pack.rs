@@ -40,7 +40,7 @@ pub struct PackArgs {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: PathBuf,
 
-    /// The game: std (Nine Men's Morris, the default), lask (Lasker Morris) or mora (Morabaraba)
+    /// The game, such as twelve or std+limit-100. `malom info` lists them [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 
@@ -53,7 +53,8 @@ fn wanted(arguments: &PackArgs, tables: &Database) -> Result<Vec<Sector>, Failur
         return arguments.sectors.iter().map(|name| sector(name, arguments.variant)).collect();
     }
     let variant = arguments.variant.unwrap_or_default();
-    let sectors = Vec::from_iter(tables.tables().filter(|it| it.variant() == variant));
+    let mut sectors = tables.sectors_of(variant);
+    sectors.retain(|&sector| tables.has_table(sector));
     if sectors.is_empty() {
         let command = solve_command(tables, variant);
         return Err(format!("--db: there is no table of {variant}; {command} makes them").into());

@@ -59,7 +59,7 @@ pub struct ReviewArgs {
     source: DbFlag,
 
     /// The game, if its record does not name it, or names rules that the database does not hold:
-    /// std, lask or mora [default: std]
+    /// one that `malom info` lists [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 

@@ -20,7 +20,8 @@ interruption, the same command carries on. RAYON_NUM_THREADS limits the cores us
 
 Examples:
   malom solve
-  malom solve --variant mora
+  malom solve --variant twelve
+  malom solve --variant std+take-any+limit-60
   malom solve --out tables 6v6";
 
 #[derive(Args)]
@@ -34,7 +35,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// The game: std (Nine Men's Morris, the default), lask (Lasker Morris) or mora (Morabaraba)
+    /// The game, such as twelve or std+limit-100. `malom info` lists them [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 

@@ -175,12 +175,19 @@ impl<P: Probe> AlphaBeta<P> {
         for place in first..self.turns.len() {
             let turn = self.turns[place];
             let child = position.play(turn).expect("the turn is legal");
-            let below =
-                Window { depth: depth - 1, ply: ply + 1, alpha: -beta, beta: -alpha.max(best) };
-            let score = match !PROBING && turn.removal().is_some() {
-                true => -self.visit_after_removal(&child, below),
-                false => -self.visit::<PROBING>(&child, below),
+            let sign = position.across(turn, 1);
+            let [one, other] = [alpha.max(best), beta].map(|bound| sign * bound);
+            let below = Window {
+                depth: depth - 1,
+                ply: ply + 1,
+                alpha: one.min(other),
+                beta: one.max(other),
             };
+            let score = sign
+                * match !PROBING && turn.removal().is_some() {
+                    true => self.visit_after_removal(&child, below),
+                    false => self.visit::<PROBING>(&child, below),
+                };
             if score > best {
                 (best, best_turn) = (score, turn);
             }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use fs4::fs_std::FileExt;
-use malom_db::{Database, Options};
+use malom_db::{Database, Options, Sector, tables::Table};
 use tempfile::TempPath;
 
 use crate::{Error, ErrorKind};
@@ -145,4 +145,10 @@ fn a_file_that_is_there_is_never_replaced() {
     assert_eq!(fs::read(theirs).unwrap(), b"theirs");
     // Only the lock is left beside it.
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+pub(crate) fn table_of(tables: &Database, sector: Sector) -> Result<Table<'_>, Error> {
+    let cause = "the table is missing; `malom solve` makes it";
+    let missing = || Error::new(ErrorKind::Unsupported, sector.table_name(), cause);
+    tables.table(sector)?.known().ok_or_else(missing)
 }

@@ -26,6 +26,21 @@ pub fn row_of(position: &Position) -> Row {
     ]
 }
 
+/// That of a position from play. A row has no clock and no ban, and in some games those count.
+pub fn whole_row_of(position: &Position) -> Result<Row, String> {
+    let (Setup { clock, removal_pending, .. }, row) = (position.setup(), row_of(position));
+    let has_a_limit = position.sector().is_some_and(|sector| sector.move_limit().is_some());
+    let changes_the_mover = removal_pending && clock > 0 && {
+        let stopped = position.without_clock();
+        stopped.turns().any(|removal| stopped.keeps_the_turn(removal))
+    };
+    if position.has_bans() || clock > 0 && has_a_limit || changes_the_mover {
+        let game = position.variant();
+        return Err(format!("a row has no clock or ban, and in {game} \"{position}\" needs them"));
+    }
+    Ok(row)
+}
+
 #[inline]
 pub fn position_of(row: &Row, variant: Variant) -> Result<Position, String> {
     let [white, black, white_hand, black_hand, side @ 0..=1, pending @ 0..=1] = *row else {
@@ -42,7 +57,7 @@ pub fn position_of(row: &Row, variant: Variant) -> Result<Position, String> {
         in_hand,
         side_to_move,
         removal_pending: pending == 1,
-        clock: 0,
+        ..Setup::default()
     })
     .map_err(|error| error.to_string())
 }
@@ -114,9 +129,8 @@ pub fn next_positions<'py>(
         for (position, (place, &number)) in positions.iter().zip(&mut numbers) {
             let bad = |cause: &str| bad_input(format!("actions[{place}]: {cause}"));
             let action = actions::action(number as usize).ok_or_else(|| bad(NO_SUCH_ACTION))?;
-            next.extend(row_of(
-                &actions::play(position, action).map_err(|error| bad(error.reason()))?,
-            ));
+            let after = actions::play(position, action).map_err(|error| bad(error.reason()))?;
+            next.extend(whole_row_of(&after).map_err(|cause| bad(&cause))?);
         }
         Ok(())
     })?;

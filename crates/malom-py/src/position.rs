@@ -8,14 +8,14 @@ use pyo3::{
 };
 
 use crate::{
-    arrays::{Row, position_of, row_of},
+    arrays::{Row, position_of, whole_row_of},
     errors::{Raise, bad_input, parse},
 };
 
 /// A position. It never changes, and can be hashed and pickled.
 ///
 /// The text is such as "a7,d7,g4+2/a4,b6,d6+2 w", or Sanmill's FEN. The default is the empty board.
-/// The variant is "std", "lask" or "mora".
+/// The variant is a game's name, such as "std" or "twelve", with any house rules.
 #[pyclass(frozen, eq, hash, module = "malom")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Position(pub malom_db::Position);
@@ -43,8 +43,8 @@ impl Position {
     }
 
     /// Its six numbers in an array: both masks, both hands, the side to move, and a pending removal.
-    fn row(&self) -> Row {
-        row_of(&self.0)
+    fn row(&self) -> PyResult<Row> {
+        whole_row_of(&self.0).map_err(bad_input)
     }
 
     /// Sanmill's FEN.
@@ -106,7 +106,7 @@ impl Position {
         self.0.setup().clock
     }
 
-    /// "std", "lask" or "mora".
+    /// The name of its game, such as "std".
     #[getter]
     fn variant(&self) -> String {
         self.0.variant().to_string()

@@ -81,7 +81,8 @@ impl Solver {
         let variant: malom_db::Variant = parse(variant)?;
         let pack = || -> PyResult<()> {
             let tables = malom_db::Database::open(&folder).map_err(Raise::raise)?;
-            let sectors = Vec::from_iter(tables.tables().filter(|it| it.variant() == variant));
+            let mut sectors = tables.sectors_of(variant);
+            sectors.retain(|&sector| tables.has_table(sector));
             let packer =
                 Packer::new(&tables, &sectors, &file, Default::default()).map_err(Raise::raise)?;
             check_room(&file, force || packer.is_done(), |room| packer.check_room(room))?;

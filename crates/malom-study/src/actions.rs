@@ -56,6 +56,7 @@ fn before_removal(position: &Position, step: Turn) -> Result<Position, Error> {
         step.from().into_iter().chain(step.to()).map(|square| square.mask()).sum::<u32>();
     setup.in_hand[side] -= u8::from(step.from().is_none());
     let clock = if step.from().is_some() { setup.clock.saturating_add(1) } else { 0 };
+    setup.bans[side] = step.from().zip(step.to()).map(|(from, to)| Turn::moving(to, from));
     Position::new(Setup { removal_pending: true, clock, ..setup })
 }
 

@@ -25,6 +25,7 @@ pub mod analysis;
 pub mod columns;
 mod error;
 pub mod explorer;
+pub mod games;
 pub mod json;
 pub mod judge;
 pub mod layout;

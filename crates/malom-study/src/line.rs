@@ -81,6 +81,6 @@ pub fn play_out(
 
 fn has_come_before(game: &Game) -> bool {
     let boards = [game.start()].into_iter().chain(game.turns().iter().map(|&(_, after)| after));
-    let now = game.position().without_clock();
-    boards.filter(|board| board.without_clock() == now).count() > 1
+    let now = game.position().as_repeated();
+    boards.filter(|board| board.as_repeated() == now).count() > 1
 }

@@ -6,6 +6,7 @@ use crate::{
     record::{
         Aside, Branch, Number, Rules, Tag, Written,
         marks::{self, OURS},
+        second_in_a_row,
     },
     review::{Review, ReviewedBranch, ReviewedTurn},
     summary::Summary,
@@ -86,8 +87,9 @@ impl Writer<'_> {
         let mut needs_number = true;
         for (place, written) in branch.turns.iter().enumerate() {
             let reviewed = reviewed.and_then(|reviewed| reviewed.turns.get(place));
-            let due =
-                Some(numbering.at(depth + place)).filter(|due| needs_number || !due.is_blacks);
+            let is_second = second_in_a_row(&self.review.start) == Some(depth + place);
+            let due = Some(numbering.at(depth + place))
+                .filter(|due| needs_number || is_second || !due.is_blacks);
             let before = self.pieces.len();
             self.turn(if numbers_fit { due } else { written.number }, written, reviewed);
 

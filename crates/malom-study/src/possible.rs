@@ -65,7 +65,7 @@ impl Distances {
             (Outcome::Win, _) => longest_win(database, sector)?,
             (_, Some(next)) => longest_win(database, next)?.map(|plies| plies + 1),
         };
-        let flies = |side: usize| sector.on_board()[side] == 3 && sector.in_hand()[side] == 0;
+        let flies = |side: usize| sector.flying()[side] && sector.in_hand()[side] == 0;
         let loser_flies = match outcome {
             Outcome::Win => flies(1),
             Outcome::Loss => flies(0),

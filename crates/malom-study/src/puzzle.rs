@@ -40,7 +40,8 @@ impl Puzzle {
         };
         let (mut answer, mut others) = (None, 0);
         for turn in position.turns().filter(|_| goal != Outcome::Loss) {
-            match database.evaluate(&position.play(turn)?)?.known().map(|after| -after.outcome()) {
+            let after = database.evaluate(&position.play(turn)?)?.known();
+            match after.map(|after| position.across(turn, after.outcome())) {
                 Some(outcome) if outcome < goal => others += 1,
                 Some(_) if answer.is_none() => answer = Some(turn),
                 _ => return Ok(None),

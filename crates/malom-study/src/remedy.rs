@@ -1,6 +1,9 @@
 //! What the user can do about data that is missing.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, PoisonError},
+};
 
 use malom_db::{Database, Missing, Sector, Variant};
 
@@ -25,10 +28,12 @@ pub fn solve_command(database: &Database, variant: Variant) -> String {
 
 /// How to get a missing sector, if the solver can make it.
 pub fn remedy(database: &Database, sector: Sector) -> Option<String> {
-    static SOLVABLE: LazyLock<BTreeSet<Sector>> =
-        LazyLock::new(|| Variant::ALL.iter().copied().flat_map(Sector::all).collect());
+    // A list of positions may ask for each of its lines.
+    static SOLVABLE: Mutex<BTreeMap<Variant, Vec<Sector>>> = Mutex::new(BTreeMap::new());
+    let mut solvable = SOLVABLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let sectors = solvable.entry(sector.variant()).or_insert_with(|| Sector::all(sector.variant()));
     let command = || format!("{} would cover it", solve_command(database, sector.variant()));
-    SOLVABLE.contains(&sector).then(command)
+    sectors.binary_search(&sector).is_ok().then(command)
 }
 
 /// The same to follow other words, or else nothing.

@@ -155,12 +155,11 @@ impl<'a> Review<'a> {
     ) -> Result<Review<'a>, Error> {
         let variant = Rules::variant(record, settings.variant)?;
         let given = settings.position.map(|text| list::position(text, variant)).transpose()?;
-        let start = record.start(variant, given)?;
-        let rules = Rules::of(record, settings.variant, &start)?;
+        let (rules, start) = Rules::of(record, settings.variant, record.start(variant, given)?)?;
         if !record.is_a_game() {
             return Err(Error::input("it has no turn"));
         }
-        let numbering = Numbering::of(&record.main, start.side_to_move())?;
+        let numbering = Numbering::of(&record.main, &start)?;
         let Settings { limits, cancellation, .. } = *settings;
         let mut walk = Walk { database, numbering, game: Game::new(start, limits), cancellation };
         let start_value = database.evaluate_game(&walk.game)?;

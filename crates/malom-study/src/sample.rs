@@ -17,16 +17,16 @@ use crate::{
 pub enum Phase {
     /// A side has stones in hand.
     Placing,
-    /// Both hands are empty, and both sides have more than three stones.
+    /// Both hands are empty, and neither side flies.
     Moving,
-    /// Both hands are empty, and a side has three stones.
+    /// Both hands are empty, and a side flies.
     Flying,
 }
 
 impl Phase {
     /// That of a sector's positions.
     pub fn of(sector: Sector) -> Phase {
-        match (sector.in_hand(), sector.on_board().contains(&3)) {
+        match (sector.in_hand(), sector.flying().contains(&true)) {
             ([0, 0], true) => Phase::Flying,
             ([0, 0], false) => Phase::Moving,
             _ => Phase::Placing,
@@ -83,8 +83,7 @@ impl Filter {
         }
         let mut sectors = self.sectors.clone();
         if sectors.is_empty() {
-            sectors
-                .extend(database.sectors().into_iter().filter(|it| it.variant() == self.variant));
+            sectors = database.sectors_of(self.variant);
         }
         sectors.sort();
         sectors.dedup();

@@ -92,13 +92,11 @@ pub fn sector(text: &str, variant: Option<Variant>) -> Result<Sector, Error> {
     }
     let stem = text.strip_suffix(".sec2").or(text.strip_suffix(".wdl")).unwrap_or(&text);
     let sector: Sector = stem.parse()?;
-    match variant {
-        Some(variant) if variant != sector.variant() => {
-            let reason = format!("{sector} is not a sector of {variant}");
-            Err(Error::Input { line: None, reason, setting: Some("variant") })
-        }
-        _ => Ok(sector),
-    }
+    let variant = variant.unwrap_or(sector.variant());
+    sector.in_game(variant).ok_or_else(|| {
+        let reason = format!("{sector} is not a sector of {variant}");
+        Error::Input { line: None, reason, setting: Some("variant") }
+    })
 }
 
 /// A piece of bad input as a message may show it: short, and with control characters escaped.

@@ -155,7 +155,13 @@ fn no_answer_has_its_reason() {
         change(&mut options);
         tgf_rules!(options)
     };
-    assert!(reason(&oracle, &won, &with(|it| it.may_fly = false)).starts_with("may_fly: "));
+    let state = tgf_state!(MillRules::decode_snapshot(GameStateSnapshot::of(&won)));
+    let no_flying = oracle.evaluate(&state, &with(|it| it.may_fly = false)).unwrap_err();
+    assert_eq!(no_flying.to_string(), "no-flying_3_3_0_0.wdl: the table is missing");
+    assert!(
+        reason(&oracle, &won, &with(|it| it.one_time_use_mill = true))
+            .starts_with("one_time_use_mill: ")
+    );
     let placing_only = with(|it| it.mill_formation_action_in_placing_phase = Setting::Four);
     let placing = position("a1,a4,b2+1/g1,g4,d6+1 w");
     assert!(reason(&oracle, &placing, &placing_only).starts_with("mill_formation_action"));
@@ -170,7 +176,6 @@ fn no_answer_has_its_reason() {
     assert_eq!(lack.to_string(), "std_0_0_9_9.wdl: the table is missing");
     let lack = oracle.best_tokens(&start, &usual(), Draws::Traps).unwrap_err();
     assert_eq!(lack.to_string(), "std_0_1_9_8.wdl: the table is missing");
-    let state = tgf_state!(MillRules::decode_snapshot(GameStateSnapshot::of(&won)));
     assert_eq!(reason(&oracle, &State { side_to_move: -1, ..state }, &usual()), "the game is over");
     let owes_two = State { pending_removals: [2, 0], ..state };
     assert!(reason(&oracle, &owes_two, &usual()).starts_with("pending_removals: "));
@@ -224,12 +229,18 @@ fn the_status_names_what_is_missing_and_its_size() {
     let solved_bytes: usize = files(|_| true).iter().map(|(_, bytes)| bytes.len()).sum();
     assert_eq!(none.missing_bytes.unwrap() - some.missing_bytes.unwrap(), solved_bytes as u64);
 
+    assert_eq!(some.command.unwrap(), "malom solve --variant std");
+
     let (oracle, mut rules) = (Oracle::open(SOLVED.path()).unwrap(), usual());
     (rules.piece_count, rules.may_move_in_placing_phase) = (10, true);
     let lasker = oracle.status(&rules);
     assert_eq!((lasker.covered.len(), lasker.missing.len()), (4, 2 * (64 - 4)));
     assert!(lasker.objection.unwrap().placing_only && lasker.missing_bytes.is_none());
-    rules.may_fly = false;
+    rules.white_moves_first_after_placing = false;
+    let lasker = oracle.status(&rules);
+    assert_eq!((lasker.covered.len(), lasker.objection), (4, None));
+    assert_eq!(lasker.command.unwrap(), "malom solve --variant sanmill-lasker");
+    rules.may_remove_multiple = true;
     let other = oracle.status(&rules);
     assert!(other.covered.is_empty() && other.missing.is_empty() && other.objection.is_some());
 }

@@ -1,12 +1,12 @@
-//! Sanmill's FEN, with or without `ids:nodes`, and its older forms. The dialects differ only in fields that mean
-//! nothing under the database's rules.
+//! Sanmill's FEN, with or without `ids:nodes`, and its older forms. Without that word, the fields for the
+//! last mills count the points from 8.
 
 use std::fmt;
 
 use super::number;
 use crate::{
     error::{Error, quoted},
-    game::{Color, Nodes, Position, Setup, Variant},
+    game::{Color, Nodes, Position, Setup, Turn, Variant, nodes},
 };
 
 const NAMES: [&str; 17] = [
@@ -87,8 +87,12 @@ pub(super) fn parse(variant: Variant, text: &str) -> Result<Position, Error> {
 
     // A game won by a removal keeps the action `r`, so the phase has to be asked first.
     let removal_pending = !over && (owed || action == b'r');
-    let position =
-        Position::new(Setup { variant, stones, in_hand, side_to_move, removal_pending, clock })?;
+    let bans = match variant.switches().no_return {
+        true => [ban(text, fields[10], fields[11])?, ban(text, fields[12], fields[13])?],
+        false => [None; 2],
+    };
+    let setup = Setup { variant, stones, in_hand, side_to_move, removal_pending, clock, bans };
+    let position = Position::new(setup)?;
     let says_over = if over { Some(2) } else { (!b"psr".contains(&action)).then_some(3) };
     match says_over {
         // Sanmill writes `w` for most finished games, whoever moved last, and stores no result.
@@ -98,6 +102,19 @@ pub(super) fn parse(variant: Variant, text: &str) -> Result<Position, Error> {
         )),
         _ => Ok(position),
     }
+}
+
+/// The move straight back from a side's last mill.
+fn ban(fen: &str, start: Field<'_>, end: Field<'_>) -> Result<Option<Turn>, Error> {
+    let first = if fen.to_ascii_lowercase().contains("ids:nodes") { 0 } else { 8 };
+    let square = |field: Field<'_>| match field.text.parse::<i16>() {
+        Ok(number) if (first..first + 24).contains(&number) => {
+            Ok(nodes::square((number - first) as u8))
+        }
+        Ok(-1 | 0) => Ok(None),
+        _ => Err(field.refuse("is not a point of the board")),
+    };
+    Ok(square(end)?.zip(square(start)?).map(|(from, to)| Turn::moving(from, to)))
 }
 
 fn board(field: Field<'_>) -> Result<[u32; 2], Error> {
@@ -165,7 +182,8 @@ fn check_extension(word: &str) -> Result<(), Error> {
     Err(Error::input("FEN extension", cause))
 }
 
-pub(super) fn write(setup: &Setup) -> String {
+pub(super) fn write(position: &Position) -> String {
+    let setup = position.setup();
     let ([white, black], side) = (Nodes::of_squares(setup.stones).0, setup.side_to_move);
     let cell =
         |node: usize| ['*', 'O', '@'][(white >> node & 1 | (black >> node & 1) << 1) as usize];
@@ -176,13 +194,18 @@ pub(super) fn write(setup: &Setup) -> String {
         (_, true) => 'p',
         _ => 's',
     };
-    let (mover, phase) = (['w', 'b'][side as usize], if is_placing { 'p' } else { 'm' });
+    let (mover, phase) = (
+        ['w', 'b'][side as usize],
+        if is_placing || position.removal_keeps_the_turn() { 'p' } else { 'm' },
+    );
     let stones = [0, 1]
         .map(|it| format!("{} {}", setup.stones[it].count_ones(), setup.in_hand[it]))
         .join(" ");
     let [white_owes, black_owes] = side.first([u8::from(setup.removal_pending), 0]);
+    let mills =
+        position.nodes_of_last_mills().map(|[start, end]| format!("{start} {end}")).join(" ");
     format!(
-        "{board} {mover} {phase} {action} {stones} {white_owes} {black_owes} -1 -1 -1 -1 0 {} 1 ids:nodes",
+        "{board} {mover} {phase} {action} {stones} {white_owes} {black_owes} {mills} 0 {} 1 ids:nodes",
         setup.clock
     )
 }

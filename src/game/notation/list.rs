@@ -1,11 +1,11 @@
-//! The notation `WHITE/BLACK SIDE [CLOCK]`.
+//! The notation `WHITE/BLACK SIDE [CLOCK] [not MOVE]`.
 
 use std::iter::Peekable;
 
 use super::number;
 use crate::{
     error::{Error, quoted},
-    game::{Color, Position, Setup, Square, Variant},
+    game::{Color, Position, Setup, Square, Turn, Variant},
 };
 
 pub(super) fn write(setup: &Setup) -> String {
@@ -19,10 +19,9 @@ pub(super) fn write(setup: &Setup) -> String {
     });
     let side = ["w", "b"][setup.side_to_move as usize];
     let removal = if setup.removal_pending { "x" } else { "" };
-    match setup.clock {
-        0 => format!("{white}/{black} {side}{removal}"),
-        clock => format!("{white}/{black} {side}{removal} {clock}"),
-    }
+    let clock = if setup.clock > 0 { format!(" {}", setup.clock) } else { String::new() };
+    let bans = String::from_iter(setup.bans.iter().flatten().map(|ban| format!(" not {ban}")));
+    format!("{white}/{black} {side}{removal}{clock}{bans}")
 }
 
 pub(super) fn parse(variant: Variant, text: &str) -> Result<Position, Error> {
@@ -44,13 +43,28 @@ pub(super) fn parse(variant: Variant, text: &str) -> Result<Position, Error> {
         let found = if side_text.is_empty() { "nothing".to_owned() } else { quoted(side_text) };
         Error::input("side to move", format!("expected w, b, wx or bx, but found {found}"))
     })?;
-    let clock = tokens.next().map_or(Ok(0), |text| number("clock", text, u16::MAX))?;
+    let is_not = |token: &&str| token.eq_ignore_ascii_case("not");
+    let clock = tokens.next_if(|token| !is_not(token));
+    let clock = clock.map_or(Ok(0), |text| number("clock", text, u16::MAX))?;
+    let (stones, in_hand, mut bans) = ([white.0, black.0], [white.1, black.1], [None; 2]);
+    while tokens.next_if(is_not).is_some() {
+        let ban: Turn = String::from_iter(tokens.by_ref().take(3)).parse()?;
+        if bans[usize::from(ban.masks()[0] & black.0 != 0)].replace(ban).is_some() {
+            return Err(Error::input("banned move", "a side has only one"));
+        }
+    }
     if let Some(extra) = tokens.next() {
         return Err(Error::input("position", format!("{} follows the clock", quoted(extra))));
     }
 
-    let (stones, in_hand) = ([white.0, black.0], [white.1, black.1]);
-    Position::new(Setup { variant, stones, in_hand, side_to_move, removal_pending, clock })
+    let setup = Setup { variant, stones, in_hand, side_to_move, removal_pending, clock, bans };
+    let position = Position::new(setup)?;
+    match bans.into_iter().flatten().find(|&ban| !position.bans.contains(&ban)) {
+        Some(ban) => {
+            Err(Error::input("banned move", format!("no rule of {variant} forbids {ban} here")))
+        }
+        None => Ok(position),
+    }
 }
 
 fn side(token: &str) -> Option<(Color, bool)> {

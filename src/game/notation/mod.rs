@@ -18,7 +18,8 @@ impl Position {
     ///
     /// WHITE and BLACK are squares separated by commas or spaces (`-` or nothing for none), then
     /// `+N` for stones in hand. SIDE is `w` or `b`, or `wx` or `bx` when that side must now remove
-    /// a stone. CLOCK is the plies since the last placement or removal.
+    /// a stone. CLOCK is the plies since the last placement or removal. Last comes `not a1-a4` for
+    /// each of the [bans](crate::Setup::bans).
     ///
     /// Neither notation names its variant. [`str::parse`] takes it to be the standard game.
     ///
@@ -57,7 +58,7 @@ impl Position {
     /// # Ok::<(), malom_db::Error>(())
     /// ```
     pub fn to_fen(&self) -> String {
-        fen::write(&self.setup())
+        fen::write(self)
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct SectorFiles {
     /// By [`Counts::key`]. It is nearly all zeros, which take up no memory until they are written.
     slot_numbers: Box<[u16; Counts::KEYS]>,
     slots: Box<[Slot]>,
-    /// For each folder, one for each variant.
+    /// For each folder, one for each of Malom's games.
     secvals: Box<[Box<[Secval]>]>,
     /// By the number of the mover's stones.
     index_tables: [OnceCell<Arc<IndexTables>>; 13],
@@ -118,7 +118,7 @@ impl SectorFiles {
             let secval = |variant: &Variant| {
                 Secval::new(*variant, &catalog.folder, catalog.secvals.remove(variant))
             };
-            secvals.insert(0, Variant::ALL.iter().map(secval).collect());
+            secvals.insert(0, Variant::MALOM.iter().map(secval).collect());
         }
         let mut slot_numbers = Box::<[u16; Counts::KEYS]>::try_from(vec![0; Counts::KEYS])
             .expect("the length is right");
@@ -260,7 +260,8 @@ impl SectorFiles {
 
     /// The place of the folder whose `.secval` holds for a sector.
     fn folder_of(&self, sector: Sector) -> usize {
-        let has_secval = |secvals: &[Secval]| secvals[sector.variant() as usize].origin.is_some();
+        let game = sector.variant().malom_number();
+        let has_secval = |secvals: &[Secval]| game.is_some_and(|it| secvals[it].origin.is_some());
         match self.slot(sector.0) {
             Some(slot) if !matches!(slot.origin, Origin::Embedded(_)) => slot.folder,
             _ => self.secvals.iter().position(|secvals| has_secval(secvals)).unwrap_or(0),
@@ -268,7 +269,14 @@ impl SectorFiles {
     }
 
     fn value_in(&self, folder: usize, sector: Sector) -> Result<i16, Error> {
-        self.secvals[folder][sector.variant() as usize].value_of(sector, &self.files)
+        let Some(game) = sector.variant().malom_number() else {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                &sector.to_string(),
+                "Malom does not solve that game",
+            ));
+        };
+        self.secvals[folder][game].value_of(sector, &self.files)
     }
 
     fn open<'a>(&self, slot: &'a Slot) -> Result<Opened<'a>, Error> {

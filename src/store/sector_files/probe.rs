@@ -39,7 +39,7 @@ impl SectorFiles {
         for removal in position.turns() {
             match self.settled(&position.after(removal))? {
                 Answer::Known(child) => {
-                    best = best.max(Some(child.value(win).of_turn_leading_here()))
+                    best = best.max(Some(child.value(win).of_turn(position, removal)))
                 }
                 Answer::NotCovered(sector) => missing = Some(sector),
             }

@@ -39,7 +39,7 @@ impl DistanceHeader {
         let mut bytes = Head::start(MAGIC, self.sector, self.short);
         bytes.extend(self.wins.to_le_bytes());
         bytes.extend(self.kinds.to_le_bytes());
-        Head::seal(bytes, self.blocks, self.file_length, self.index_checksum)
+        Head::seal(bytes, self.sector.variant(), self.blocks, self.file_length, self.index_checksum)
     }
 
     /// Reads the start of the file called `name`. `head` is shorter only if the file is.

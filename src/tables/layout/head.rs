@@ -5,7 +5,8 @@ use crate::{
     game::{Sector, Variant},
 };
 
-const VERSION: u16 = 1;
+/// It has a game's whole word. Malom's three games are still written in version 1, which has a byte.
+const VERSION: u16 = 2;
 
 /// A header that has passed its checksum.
 pub(super) struct Head<'a> {
@@ -65,20 +66,22 @@ impl<'a> Head<'a> {
 
     /// Each kind of file gives `detail` its own meaning.
     pub(super) fn start(magic: &[u8; 8], sector: Sector, detail: u8) -> Vec<u8> {
-        let (game, counts) =
-            ([sector.variant() as u8, detail], [sector.on_board(), sector.in_hand()]);
-        [magic, &VERSION.to_le_bytes()[..], &game, counts.as_flattened()].concat()
+        let (version, game) = sector.variant().malom_number().map_or((VERSION, 0), |it| (1, it));
+        let counts = [sector.on_board(), sector.in_hand()];
+        [magic, &version.to_le_bytes()[..], &[game as u8, detail], counts.as_flattened()].concat()
     }
 
     pub(super) fn seal(
         mut bytes: Vec<u8>,
+        variant: Variant,
         blocks: u32,
         file_length: u64,
         index_checksum: u32,
     ) -> Vec<u8> {
         bytes.resize(44, 0);
         bytes.extend(blocks.to_le_bytes());
-        bytes.extend(file_length.to_le_bytes());
+        let word = if variant.malom_number().is_some() { 0 } else { u64::from(variant.0) };
+        bytes.extend((word << 32 | file_length).to_le_bytes());
         bytes.extend(index_checksum.to_le_bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
@@ -87,14 +90,17 @@ impl<'a> Head<'a> {
     /// `bytes` is the start of the file called `name`, and is short only if the file is.
     pub(super) fn check(name: &str, bytes: &'a [u8], magic: &[u8; 8]) -> Result<Head<'a>, Error> {
         check_seal(name, bytes, magic, VERSION, "a table")?;
-        let version = number(&bytes[8..10]);
-        let variant = Variant::ALL.get(usize::from(bytes[10])).filter(|_| version > 0);
-        match variant.map(|it| Sector::new(*it, [bytes[12], bytes[13]], [bytes[14], bytes[15]])) {
+        let (variant, file_length) = match (number(&bytes[8..10]), bytes[10]) {
+            (1, game) => (Variant::MALOM.get(usize::from(game)).copied(), &bytes[48..56]),
+            (2, 0) => (Variant::of_word(number(&bytes[52..56]) as u32), &bytes[48..52]),
+            _ => return Err(impossible(name)),
+        };
+        match variant.map(|it| Sector::new(it, [bytes[12], bytes[13]], [bytes[14], bytes[15]])) {
             Some(Ok(sector)) => Ok(Head {
                 bytes,
                 sector,
                 blocks: number(&bytes[44..48]) as u32,
-                file_length: number(&bytes[48..56]),
+                file_length: number(file_length),
                 index_checksum: number(&bytes[56..60]) as u32,
             }),
             _ => Err(impossible(name)),

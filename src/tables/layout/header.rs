@@ -59,7 +59,7 @@ impl Header {
             bytes.extend(count.to_le_bytes());
         }
         bytes.extend(self.unit_length.to_le_bytes());
-        Head::seal(bytes, self.blocks, self.file_length, self.index_checksum)
+        Head::seal(bytes, self.sector.variant(), self.blocks, self.file_length, self.index_checksum)
     }
 
     /// Reads the start of the file called `name`. `head` is shorter only if the file is.

@@ -19,7 +19,7 @@ pub use self::{
     coder::{Decoder, Encoder, Odds},
     distances::{DistanceBlock, DistanceHeader},
     header::{Coding, Header},
-    model::{HIDDEN, LEVELS, Model, Network},
+    model::{HIDDEN, LEVELS, Model, Network, Sums},
     numbering::{Numbering, by_slot, colouring, middle_first, slot, squares, stones_of},
     patterns::{Features, PATTERNS, Patterns, WEIGHTS},
     rows::Rows,

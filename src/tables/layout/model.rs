@@ -19,11 +19,17 @@ const BATCH: usize = 16;
 /// A file has a byte for each. They are kept wider, so that one instruction adds them all.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-struct Sums([i16; HIDDEN]);
+pub struct Sums(pub [i16; HIDDEN]);
 
 impl Sums {
     fn widen(bytes: [i8; HIDDEN]) -> Sums {
         Sums(bytes.map(i16::from))
+    }
+
+    /// The sum, lane by lane.
+    #[inline(always)]
+    pub fn plus(self, other: Sums) -> Sums {
+        Sums(array::from_fn(|lane| self.0[lane].wrapping_add(other.0[lane])))
     }
 
     fn to_bytes(self) -> [u8; HIDDEN] {
@@ -35,11 +41,11 @@ impl Sums {
 #[derive(Clone, Debug)]
 pub struct Network {
     /// Where the sums start.
-    start: Sums,
+    pub start: Sums,
     /// For each answer, what each positive sum is multiplied by.
-    factors: [[i16; HIDDEN]; 2],
+    pub factors: [[i16; HIDDEN]; 2],
     /// For each answer, what is added to the products.
-    offsets: [i32; 2],
+    pub offsets: [i32; 2],
     /// What each content of a part of the board adds to the sums. Padding spares a bounds check.
     weights: Box<[Sums; WEIGHTS.next_power_of_two()]>,
 }
@@ -71,28 +77,25 @@ impl Network {
     /// The level of each answer.
     #[inline(always)]
     pub fn levels(&self, patterns: &Patterns, features: &Features) -> [usize; 2] {
-        self.levels_of(&self.sums(patterns, features))
-    }
-
-    /// Those that are negative count as 0.
-    #[inline(always)]
-    fn sums(&self, patterns: &Patterns, features: &Features) -> Sums {
         let mut sums = self.start;
         for part in 0..PATTERNS {
-            let weights =
-                &self.weights[patterns.weight_number(features, part) % self.weights.len()];
-            for (sum, weight) in sums.0.iter_mut().zip(weights.0) {
-                *sum = sum.wrapping_add(weight);
-            }
+            sums = sums.plus(self.weights_of(patterns, features, part));
         }
+        self.levels_of(sums)
+    }
+
+    /// What one part of the board adds to the sums.
+    #[inline(always)]
+    pub fn weights_of(&self, patterns: &Patterns, features: &Features, part: usize) -> Sums {
+        self.weights[patterns.weight_number(features, part) % self.weights.len()]
+    }
+
+    /// The level of each answer, from the whole sums. Those that are negative count as 0.
+    #[inline(always)]
+    pub fn levels_of(&self, mut sums: Sums) -> [usize; 2] {
         for sum in &mut sums.0 {
             *sum = (*sum).max(0);
         }
-        sums
-    }
-
-    #[inline(always)]
-    fn levels_of(&self, sums: &Sums) -> [usize; 2] {
         let mut levels = [0; 2];
         for ((level, factors), offset) in levels.iter_mut().zip(&self.factors).zip(self.offsets) {
             let mut answer = offset;

@@ -28,6 +28,8 @@ impl Features {
 
 /// Turns stones into the numbers of the model's weights.
 pub struct Patterns {
+    /// The squares of each part.
+    pub parts: Vec<u32>,
     empty_board: Features,
     /// What a stone adds. One of the side to move adds it twice.
     by_square: [Features; 24],
@@ -44,6 +46,7 @@ impl Patterns {
 
     fn new() -> Patterns {
         let mut patterns = Patterns {
+            parts: Vec::new(),
             empty_board: Features::default(),
             by_square: Default::default(),
             weight_numbers: vec![0; 1 << 16].try_into().expect("the length is right"),
@@ -73,7 +76,7 @@ impl Patterns {
             codes += 3_usize.pow(shape.count_ones());
         }
         assert_eq!((parts.len(), usize::from(weights)), (PATTERNS, WEIGHTS));
-        patterns
+        Patterns { parts, ..patterns }
     }
 
     /// What one stone adds.

@@ -103,12 +103,21 @@ impl PackedFile {
         self.header.fingerprint.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// Each sector, and whether it has its distances.
-    pub(crate) fn sectors(&self) -> impl Iterator<Item = (Sector, bool)> {
-        self.sectors.iter().map(|it| (it.entry.sector, it.entry.distances.is_some()))
+    pub(crate) fn sectors(&self) -> impl Iterator<Item = Sector> {
+        self.sectors.iter().map(|it| it.entry.sector)
     }
 
+    pub(crate) fn has_outcomes(&self, sector: Sector) -> bool {
+        self.sector(sector).is_some()
+    }
+
+    pub(crate) fn has_distances(&self, sector: Sector) -> bool {
+        self.sector(sector).is_some_and(|it| it.entry.distances.is_some())
+    }
+
+    /// It may be asked for as a sector of another game.
     pub(super) fn sector(&self, sector: Sector) -> Option<&PackedSector> {
+        let sector = sector.in_game(self.variant)?;
         let place = self.sectors.binary_search_by_key(&sector, |it| it.entry.sector).ok()?;
         Some(&self.sectors[place])
     }

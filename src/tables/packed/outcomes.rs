@@ -4,7 +4,7 @@ use super::{PackedFile, PackedSector};
 use crate::{
     error::Error,
     game::{Answer, Outcome, Position, Sector},
-    tables::{if_at_hand, layout::packed::StoredRows, search::best_of},
+    tables::{Judge, if_at_hand, layout::packed::StoredRows, search::best_of},
 };
 
 /// Whether a position is likely to lie in the half of its sector that takes a search.
@@ -21,16 +21,20 @@ impl PackedFile {
         &self,
         position: &Position,
         [least, enough]: [Outcome; 2],
+        judge: &dyn Judge,
     ) -> Result<Answer<Outcome>, Error> {
         if let Some(outcome) = position.outcome() {
             return Ok(Answer::Known(outcome));
+        }
+        if !position.is_as_stored() {
+            return judge.judge(position, [least, enough]);
         }
         let not_covered = Answer::NotCovered(Sector(position.counts));
         let Some(sector) = self.sector(Sector(position.counts)) else { return Ok(not_covered) };
         let is_stored = sector.entry.rows.include(position.mover | position.opponent);
         let [lower, upper] = match self.memo.get(position) {
             Some(bounds) => bounds,
-            None if !is_stored => [Outcome::Loss, Outcome::Win],
+            None if !is_stored => Outcome::ANY,
             None => {
                 let Some(bounds) = if_at_hand(self.stored(sector, position))? else {
                     return Ok(not_covered);
@@ -49,7 +53,7 @@ impl PackedFile {
         let turns =
             position.by_promise(turns, |after| after.promise() - 30 * i32::from(is_dear(after)));
         let found =
-            best_of(position, turns, window, |it, bounds| self.outcome_between(it, bounds))?;
+            best_of(position, turns, window, |it, bounds| self.outcome_between(it, bounds, judge))?;
         if let Answer::Known(best) = found {
             let lower = if best > window[0] { best } else { lower };
             let upper = if best < window[1] { best } else { upper };

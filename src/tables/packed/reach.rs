@@ -1,9 +1,6 @@
 //! Checks that every search of a packed file soon comes to stored positions of that file.
 
-use crate::{
-    game::FEWEST_STONES,
-    tables::layout::packed::{Entry, StoredRows},
-};
+use crate::tables::layout::packed::{Entry, StoredRows};
 
 /// The most placements in a row that a search may take. That bounds the work of a probe.
 const DEEPEST_SEARCH: u8 = 7;
@@ -24,10 +21,12 @@ pub(super) fn check(entries: &[Entry]) -> Result<(), String> {
                 searched.push((place, next_place));
             } else if total(next.on_board()) == total(sector.on_board()) {
                 // Moves can go round in circles, so each must lead to a stored position.
-                let slides = sector.0.totals()[0] > FEWEST_STONES;
+                let slides = !sector.flying()[0];
                 let next_rows = entries[next_place].rows;
                 let is_other_half = slides && [*rows, next_rows] == [StoredRows::Even; 2];
-                if next_rows != StoredRows::All && !is_other_half {
+                if sector.move_limit().is_some() {
+                    return Err(format!("it does not store all of {sector}, which has a limit"));
+                } else if next_rows != StoredRows::All && !is_other_half {
                     return Err(format!("it stores neither all of {sector} nor all of {next}"));
                 }
             }

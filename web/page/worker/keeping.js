@@ -15,7 +15,9 @@ let isPaused = false;
 
 /** @param {string} variant */
 async function tablesOf(variant) {
-  return (await engine()).tables.filter((table) => table.name.startsWith(`${variant}_`));
+  const [site, query] = [await engine(), new URLSearchParams({ variant, files: "true" })];
+  const stems = new Set(unwrap(site.run("answer", ["coverage", `${query}`, ""])).files);
+  return site.tables.filter((table) => stems.has(table.name.split(".")[0]));
 }
 
 /** @param {string} variant */

@@ -36,7 +36,7 @@ fn a_path_need_not_be_utf_8() {
 #[test]
 fn a_graded_draw_is_a_draw_in_each_game() {
     let _turn = exclusive();
-    for &variant in Variant::ALL {
+    for &variant in Variant::MALOM {
         let start = Position::start(variant);
         let sector = start.sector().unwrap();
         // The first is past the grade of a standard win in the other two games.

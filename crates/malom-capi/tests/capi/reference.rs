@@ -10,7 +10,7 @@ fn init_official(variant: Variant) {
 /// Returns the number of rows.
 fn for_each_row(table: &str, check: impl Fn(&Row)) -> usize {
     let (_turn, rows) = (exclusive(), reference::rows(table));
-    for &variant in Variant::ALL {
+    for &variant in Variant::MALOM {
         init_official(variant);
         rows.iter().filter(|row| row.variant() == variant).for_each(&check);
     }

@@ -38,7 +38,7 @@ pub struct MatchArgs {
     #[arg(long, value_name = "SECTOR", default_value = "3v3")]
     from: String,
 
-    /// The game, if SECTOR does not name it: std, lask or mora [default: std]
+    /// The game, if SECTOR does not name it. `malom info` lists them [default: std]
     #[arg(long)]
     variant: Option<Variant>,
 

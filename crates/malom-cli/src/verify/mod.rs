@@ -68,7 +68,10 @@ pub fn run(arguments: &VerifyArgs, status: &mut Status) -> Result<(), Failure> {
     let is_asked = |sector: &Sector| asked.is_empty() || asked.contains(sector);
     let files =
         Vec::from_iter(malom_db::raw::files(&listed).map(|(sector, _)| sector).filter(is_asked));
-    let tables = Vec::from_iter(listed.tables().filter(is_asked));
+    let tables = {
+        let is_asked = |own: &Sector| asked.iter().any(|it| own.in_game(it.variant()) == Some(*it));
+        Vec::from_iter(listed.tables().filter(|own| asked.is_empty() || is_asked(own)))
+    };
     if files.is_empty() && tables.is_empty() {
         return Err(format!("{name}: the folder has no sector file or table").into());
     }

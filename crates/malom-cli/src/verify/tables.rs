@@ -74,13 +74,14 @@ pub fn check(
         report.bar.set_position(done * STEPS);
     }
 
-    let (present, mut missing) = (BTreeSet::from_iter(database.tables()), BTreeSet::new());
+    let mut missing = BTreeSet::new();
     let mut unvisited = Vec::from_iter(tables.iter().flat_map(|sector| sector.successors()));
     while let Some(sector) = unvisited.pop() {
-        if !present.contains(&sector) && missing.insert(sector) {
+        if !database.has_table(sector) && missing.insert(sector) {
             unvisited.extend(sector.successors());
         }
     }
+    let missing = BTreeSet::from_iter(missing.into_iter().map(Sector::filed_as));
     let missing = missing.into_iter().map(Sector::table_name).collect();
     Ok(totals("tables", [tables.len(), sound, partly], missing))
 }

@@ -15,7 +15,7 @@ use super::{
 pub(super) const MOST_TURNS: usize = 640;
 
 /// An entry, its share of the index, and about twelve turns.
-const BYTES_A_STATE: usize = 136;
+const BYTES_A_STATE: usize = 144;
 
 /// A legal turn.
 #[derive(Clone, Copy, Debug)]
@@ -64,9 +64,12 @@ impl Cache {
     /// The entry of that position, which is new after a miss, or none if there is no room.
     #[inline]
     pub(super) fn find(&mut self, position: &Position) -> Option<EntryId> {
-        let (key, entries) = (Key::of(position), &mut self.entries);
+        let (key, position, entries) =
+            (Key::of(position), position.without_clock(), &mut self.entries);
         let key_of = |entries: &[Entry], id: &EntryId| Key::of(&entries[id.place()].position);
-        if let Some(&id) = self.index.find(key.hash(), |id| key_of(entries, id) == key) {
+        if let Some(&id) =
+            self.index.find(key.hash(), |id| entries[id.place()].position == position)
+        {
             self.hits += 1;
             return Some(id);
         }
@@ -75,7 +78,6 @@ impl Cache {
             self.full = true;
             return None;
         }
-        let position = position.without_clock();
         entries.push(Entry { position, known: None, first_edge: 0, edges: 0 });
         let id = EntryId(NonZeroU32::new(entries.len() as u32)?);
         self.index.insert_unique(key.hash(), id, |id| key_of(entries, id).hash());

@@ -18,17 +18,16 @@ impl EntryId {
     }
 }
 
-/// The whole state but the clock, bit for bit, so two states never share a key.
+/// All that a repetition compares, bit for bit, so two states of a game never share a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key(u64);
 
 impl Key {
     #[inline]
     pub(super) fn of(position: &Position) -> Key {
-        let Setup { variant, stones, in_hand, side_to_move, removal_pending, clock: _ } =
-            position.setup();
+        let Setup { stones, in_hand, side_to_move, removal_pending, .. } = position.setup();
         let ([white, black], hands) = (stones.map(u64::from), in_hand.map(u64::from));
-        let flags = side_to_move as u64 | u64::from(removal_pending) << 1 | (variant as u64) << 2;
+        let flags = side_to_move as u64 | u64::from(removal_pending) << 1;
         Key(white | black << 24 | hands[0] << 48 | hands[1] << 52 | flags << 56)
     }
 
@@ -47,6 +46,9 @@ pub(super) struct State {
     pub(super) clock: u16,
     /// The plies before the move limit draws.
     pub(super) plies_left: u32,
+    /// The tree takes it that the sides take turns. Where one moves twice, a state lies between in
+    /// which the other side can only pass.
+    pub(super) passes: bool,
     /// Its place in the cache, once that has been looked up.
     pub(super) entry: Option<EntryId>,
     /// The cache's edge that led here, if it has yet to learn that place.
@@ -57,17 +59,31 @@ impl State {
     #[inline]
     pub(super) fn new(position: Position, limits: &Limits) -> State {
         let plies_left = limits.plies_left(&position).unwrap_or(u32::MAX);
-        State { position, clock: position.setup().clock, plies_left, entry: None, edge: None }
+        State {
+            position,
+            clock: position.setup().clock,
+            plies_left,
+            passes: false,
+            entry: None,
+            edge: None,
+        }
+    }
+
+    /// 1, or -1 if its side to move is not its position's.
+    #[inline]
+    pub(super) fn sign(&self) -> f32 {
+        if self.passes { -1.0 } else { 1.0 }
     }
 
     /// The state after `turn`, which leads to `position`.
     #[inline]
     pub(super) fn after(&self, turn: Turn, position: Position, limits: &Limits) -> State {
         if turn.restarts_the_clock() {
-            return State::new(position, limits);
+            let passes = position.side_to_move() == self.position.side_to_move();
+            return State { passes, ..State::new(position, limits) };
         }
         let (clock, plies_left) = (self.clock.saturating_add(1), self.plies_left - 1);
-        State { position, clock, plies_left, entry: None, edge: None }
+        State { position, clock, plies_left, passes: false, entry: None, edge: None }
     }
 }
 
@@ -100,6 +116,11 @@ impl MillState for State {
     #[inline]
     fn ply_since_capture(&self) -> u16 {
         self.clock
+    }
+
+    #[inline]
+    fn last_mills(&self) -> Option<[[i8; 2]; 2]> {
+        self.position.last_mills()
     }
 
     #[inline]

@@ -260,17 +260,16 @@ fn the_checking_mode_finds_a_wrong_entry_in_each_part() {
 
 #[test]
 fn the_key_tells_apart_all_but_the_clock() {
-    let base = position("a7,d7,g7+2/a4,b6,d6+2 w").setup();
+    let base =
+        Setup { variant: Variant::Morabaraba, ..position("a7,d7,g7+2/a4,b6,d6+2 w").setup() };
     let mut setups = vec![
         Setup { removal_pending: true, ..base },
         Setup { side_to_move: Color::Black, ..base },
         Setup { stones: [base.stones[1], base.stones[0]], ..base },
     ];
-    for &variant in Variant::ALL {
-        for hands in 0..13 * 13 {
-            for stones in [base.stones, [0, 0], [1, 1 << 23], [1 << 23, 1]] {
-                setups.push(Setup { variant, stones, in_hand: [hands / 13, hands % 13], ..base });
-            }
+    for hands in 0..13 * 13 {
+        for stones in [base.stones, [0, 0], [1, 1 << 23], [1 << 23, 1]] {
+            setups.push(Setup { stones, in_hand: [hands / 13, hands % 13], ..base });
         }
     }
     let positions: HashSet<_> = setups.into_iter().flat_map(Position::new).collect();

@@ -36,6 +36,8 @@ pub(super) struct Node {
     pub(super) examined: bool,
     /// Whether its position has occurred before.
     pub(super) repeats: bool,
+    /// Whether its one turn is a pass, which takes no ply.
+    pub(super) passes: bool,
 }
 
 impl Node {
@@ -53,6 +55,7 @@ impl Node {
             at_most: Win,
             examined: false,
             repeats: false,
+            passes: false,
         }
     }
 
@@ -187,7 +190,7 @@ impl Tree {
             (_, Loss) => children.map(|child| child.plies).max(),
             _ => None,
         };
-        let plies = plies.map_or(0, |plies| plies.saturating_add(1));
+        let plies = plies.map_or(0, |plies| plies.saturating_add((!old.passes).into()));
         self.nodes[parent] = Node { at_least, at_most, plies, ..old };
         (at_least, at_most) != (old.at_least, old.at_most)
     }

@@ -1,6 +1,6 @@
 //! The three questions that a search asks of a state, answered from the cache where it can be.
 
-use malom_db::{Limits, Position, Turn, search::Prober};
+use malom_db::{Limits, Position, Square, Turn, search::Prober};
 
 use super::{
     MctsError, MctsSettings,
@@ -8,6 +8,10 @@ use super::{
     prior::Priors,
     state::{EntryId, Key, Known, State},
 };
+
+/// Its turn is never played.
+static PASS: [Edge; 1] =
+    [Edge { turn: Turn::placing(Square::new(0).unwrap()), running_weight: 1, next: None }];
 
 pub(super) struct Walker {
     prober: Prober,
@@ -52,6 +56,12 @@ impl Walker {
     /// The result that the limit, the end of the game or the database gives. It knows no history.
     #[inline(always)]
     pub(super) fn known(&mut self, state: &mut State) -> Option<Known> {
+        let known = self.known_for_the_mover(state)?;
+        Some(if state.passes { Known { wdl: -known.wdl, ..known } } else { known })
+    }
+
+    #[inline(always)]
+    fn known_for_the_mover(&mut self, state: &mut State) -> Option<Known> {
         // The limit is asked before a block, which on the last ply only draws.
         if state.plies_left == 0 {
             return Some(Known::DRAW);
@@ -60,7 +70,9 @@ impl Walker {
             let entry = self.cache.entry(id);
             let at_zero = || Known::of(&entry.position, &entry.position, &self.prober);
             let kept = *entry.known.get_or_insert_with(at_zero);
-            if kept.is_none_or(|known| known.holds_with(state.plies_left)) {
+            let has_own_limit =
+                || state.position.sector().is_some_and(|it| it.move_limit().is_some());
+            if kept.is_none_or(|known| known.holds_with(state.plies_left) && !has_own_limit()) {
                 if self.checking && kept != self.probe(state) {
                     self.report("probes", state);
                 }
@@ -79,6 +91,9 @@ impl Walker {
     #[inline(always)]
     pub(super) fn edges(&mut self, state: &mut State) -> &[Edge] {
         let position = state.position;
+        if state.passes {
+            return &PASS;
+        }
         if let Some(id) = self.entry(state) {
             let usable = if self.cache.edges_of(id).is_empty() {
                 self.cache.add_edges(id, |edges| append_edges(&position, edges))
@@ -120,6 +135,9 @@ impl Walker {
         turn: Turn,
         limits: &Limits,
     ) -> State {
+        if state.passes {
+            return State { passes: false, ..*state };
+        }
         let from = self.entry(state);
         let edge = from.and_then(|id| self.cache.edge_number(id, place));
         if let Some(id) = edge.and_then(|edge| self.cache.edges[edge as usize].next) {

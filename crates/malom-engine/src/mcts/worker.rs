@@ -7,7 +7,7 @@ use std::{
 
 use fastrand::Rng;
 use malom_db::{
-    Game, Limits, Position,
+    Game, Limits,
     search::{Prober, Wdl},
 };
 
@@ -129,7 +129,7 @@ impl Worker {
         let known = self.walker.known(state);
         let (known, repeats) = self.history.judge(state, known);
         let node = &mut self.tree.nodes[at];
-        (node.examined, node.repeats) = (true, repeats);
+        (node.examined, node.repeats, node.passes) = (true, repeats, state.passes);
         known.inspect(|&known| node.learn(known)).is_some()
     }
 
@@ -159,13 +159,13 @@ impl Worker {
     /// A state and the seed decide the turn, so two rollouts that meet go on together, through
     /// the cache. A leaf that is rolled out again gets another seed.
     pub(super) fn roll_out(&mut self, mut state: State, limits: &Limits, seed: u64) -> f32 {
-        let (start, mut sign, mut plies) = (state.position, 1.0, self.rollout_plies);
+        let (start, mut sign, mut plies) = (state, 1.0, self.rollout_plies);
         loop {
             if let Some(Known { wdl, .. }) = self.walker.known(&mut state) {
                 return sign * worth(wdl);
             }
             if plies == 0 {
-                return (guess(&start) + sign * guess(&state.position)) / 2.0;
+                return (guess(&start) + sign * guess(&state)) / 2.0;
             }
             let edges = self.walker.edges(&mut state);
             let mut dice = Rng::with_seed(Key::of(&state.position).hash() ^ seed);
@@ -179,8 +179,8 @@ impl Worker {
 }
 
 #[inline]
-fn guess(position: &Position) -> f32 {
-    let lead = evaluate(position) as f32;
+fn guess(state: &State) -> f32 {
+    let lead = state.sign() * evaluate(&state.position) as f32;
     lead / (lead.abs() + HALF_A_WIN)
 }
 

@@ -7,7 +7,7 @@ use malom_db::{
     tables::layout::{Rows, Symmetry},
 };
 
-use super::cpu::Cpu;
+use super::colourings::{colouring, stones_of};
 
 /// What the side to move wants. Each goal has a plane, whose bits say where it is reached.
 ///
@@ -29,6 +29,11 @@ impl Goal {
         if self == Goal::Win { Goal::Hold } else { Goal::Win }
     }
 
+    /// A pair in the order of [`Goal::BOTH`], with this goal's item first.
+    pub(super) fn first<T>(self, [win, hold]: [T; 2]) -> [T; 2] {
+        if self == Goal::Win { [win, hold] } else { [hold, win] }
+    }
+
     /// The bit that a colouring has for a stone of the side to move.
     #[inline(always)]
     pub(super) fn colour(self) -> bool {
@@ -45,8 +50,8 @@ pub(super) struct Board {
 
 impl Board {
     #[inline(always)]
-    pub(super) fn at(cpu: impl Cpu, occupied: u32, colouring: usize) -> Board {
-        Board { occupied, attacker: cpu.stones_of(occupied, colouring) }
+    pub(super) fn at(occupied: u32, colouring: usize) -> Board {
+        Board { occupied, attacker: stones_of(occupied, colouring) }
     }
 
     /// The stones of the side that has this goal.
@@ -63,15 +68,15 @@ impl Board {
     }
 
     #[inline(always)]
-    fn colouring_under(self, cpu: impl Cpu, symmetry: Symmetry) -> usize {
-        cpu.colouring(symmetry.apply(self.occupied), symmetry.apply(self.attacker))
+    fn colouring_under(self, symmetry: Symmetry) -> usize {
+        colouring(symmetry.apply(self.occupied), symmetry.apply(self.attacker))
     }
 
     /// Its row and its colouring there.
     #[inline(always)]
-    pub(super) fn place(self, cpu: impl Cpu) -> (u32, usize) {
+    pub(super) fn place(self) -> (u32, usize) {
         let (row, symmetry) = Rows::get().locate(self.occupied);
-        (row, self.colouring_under(cpu, symmetry))
+        (row, self.colouring_under(symmetry))
     }
 
     /// Whether that side has a stone next to an empty square.
@@ -82,10 +87,10 @@ impl Board {
 
     /// Its row, and every colouring that stands for it there. A symmetric row may have several.
     #[inline(always)]
-    pub(super) fn places(self, cpu: impl Cpu) -> (u32, impl Iterator<Item = usize>) {
+    pub(super) fn places(self) -> (u32, impl Iterator<Item = usize>) {
         let (row, symmetry) = Rows::get().locate(self.occupied);
         let own = symmetry.apply(self.occupied);
         let alike = Symmetry::all().filter(move |other| other.apply(self.occupied) == own);
-        (row, alike.map(move |symmetry| self.colouring_under(cpu, symmetry)))
+        (row, alike.map(move |symmetry| self.colouring_under(symmetry)))
     }
 }

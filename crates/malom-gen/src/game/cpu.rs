@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, Zeroable};
-use malom_db::tables::layout;
+use malom_db::tables::layout::{Network, Sums};
 
 /// One bit for each of 256 colourings, which differ in their lowest [`LANE_SLOTS`] bits.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -104,16 +104,10 @@ pub(super) trait Cpu: Copy + Send + Sync {
         [Vector([a[0], a[1], b[0], b[1]]), Vector([a[2], a[3], b[2], b[3]])]
     }
 
-    /// The colouring that has the bits of these stones.
+    /// Those of the network, where its sums are the sum of these.
     #[inline(always)]
-    fn colouring(self, occupied: u32, stones: u32) -> usize {
-        layout::colouring(occupied, stones)
-    }
-
-    /// The stones whose bits a colouring has.
-    #[inline(always)]
-    fn stones_of(self, occupied: u32, colouring: usize) -> u32 {
-        layout::stones_of(occupied, colouring)
+    fn levels<const N: usize>(self, network: &Network, added: [&Sums; N]) -> [usize; 2] {
+        network.levels_of(added.into_iter().fold(Sums::default(), |sums, added| sums.plus(*added)))
     }
 
     #[inline(always)]
@@ -142,7 +136,7 @@ mod avx2 {
     use std::arch::x86_64::*;
 
     use bytemuck::cast;
-    use malom_db::tables::layout::middle_first;
+    use malom_db::tables::layout::{LEVELS, Network, Sums};
 
     use super::{Cpu, Vector};
 
@@ -198,12 +192,12 @@ mod avx2 {
 
         #[inline(always)]
         fn down(self, a: Vector, bits: u32) -> Vector {
-            instruction!(_mm256_srlv_epi64, a, Vector([bits.into(); 4]))
+            instruction!(_mm256_srl_epi64, a, [u64::from(bits), 0])
         }
 
         #[inline(always)]
         fn up(self, a: Vector, bits: u32) -> Vector {
-            instruction!(_mm256_sllv_epi64, a, Vector([bits.into(); 4]))
+            instruction!(_mm256_sll_epi64, a, [u64::from(bits), 0])
         }
 
         #[inline(always)]
@@ -220,17 +214,27 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn colouring(self, occupied: u32, stones: u32) -> usize {
-            // SAFETY: `detect` has seen BMI2.
-            unsafe { _pext_u32(middle_first(stones), middle_first(occupied)) as usize }
-        }
-
-        #[inline(always)]
-        fn stones_of(self, occupied: u32, colouring: usize) -> u32 {
-            // SAFETY: `detect` has seen BMI2.
-            let stones = unsafe { _pdep_u32(colouring as u32, middle_first(occupied)) };
-            // Three rings come back to their places in three turns.
-            middle_first(middle_first(stones))
+        fn levels<const N: usize>(self, network: &Network, added: [&Sums; N]) -> [usize; 2] {
+            let ([loss, win], zero) = (network.offsets, cast([0; 4]));
+            // SAFETY: `detect` has seen AVX2, which includes all of these.
+            let levels: [u32; 4] = cast(unsafe {
+                let mut sums = zero;
+                for added in added {
+                    sums = _mm_add_epi16(sums, cast(added.0));
+                }
+                let sums = _mm_max_epi16(sums, zero);
+                let losses = _mm_madd_epi16(sums, cast(network.factors[0]));
+                let wins = _mm_madd_epi16(sums, cast(network.factors[1]));
+                let halves = _mm_add_epi32(
+                    _mm_unpacklo_epi32(losses, wins),
+                    _mm_unpackhi_epi32(losses, wins),
+                );
+                let answers = _mm_add_epi32(halves, _mm_unpackhi_epi64(halves, halves));
+                let answers = _mm_add_epi32(answers, cast([loss, win, 0, 0]));
+                let levels = _mm_srai_epi32::<{ Network::LEVEL.ilog2() as i32 }>(answers);
+                _mm_min_epi32(_mm_max_epi32(levels, zero), cast([LEVELS as u32 - 1; 4]))
+            });
+            [levels[0] as usize, levels[1] as usize]
         }
 
         #[inline(always)]

@@ -8,14 +8,18 @@ use malom_db::{
 };
 use rayon::prelude::*;
 
-use super::{board::Board, cpu::Cpu, stage::flies};
+use super::{
+    board::Board,
+    cpu::Cpu,
+    plane::{Plane, bit},
+};
 
 const WINS_IN_A_BLOCK: usize = 1024;
 
 /// The longest win that a reader must search for. A flying side has five times the turns, and each
 /// of the winner's placements takes a probe.
 pub(super) fn short_plies(winning: Sector) -> u8 {
-    match flies(winning) {
+    match winning.flying() {
         _ if winning.in_hand()[0] > 0 => 3,
         [true, _] => 3,
         [_, true] => 5,
@@ -41,7 +45,7 @@ impl LongWinList {
                 || {
                     let mut keys = Vec::with_capacity(wins.len());
                     for win in wins {
-                        let (row, colourings) = win.places(cpu);
+                        let (row, colourings) = win.places();
                         let least = colourings.fold(usize::MAX, usize::min) as u64;
                         keys.push(u64::from(row) << 40 | least << 16 | u64::from(plies));
                     }
@@ -55,6 +59,13 @@ impl LongWinList {
                 self.0.entry(stones(&alike[0])).or_default().extend(alike);
             }
         }
+    }
+
+    /// Drops those that the plane does not have as wins.
+    pub(super) fn keep_only(&mut self, wins: &Plane) {
+        let is_won =
+            |key: &u64| bit(wins.row((key >> 40) as u32), (key >> 16 & 0xff_ffff) as usize);
+        self.0.values_mut().for_each(|keys| keys.retain(is_won));
     }
 
     /// The bytes of that sector's file. Its wins leave the list.
@@ -84,7 +95,7 @@ impl LongWinList {
         front.extend(entries.iter().flat_map(|entry| entry.to_bytes()));
         let blocks = blocks.concat();
         let header = DistanceHeader {
-            sector,
+            sector: sector.filed_as(),
             short: short_plies(sector),
             wins: keys.len() as u64,
             kinds: kinds.len() as u16,

@@ -5,17 +5,22 @@
 //! squares in the same way for a whole row, so one instruction makes it for 256 positions. All the
 //! rows with one number of stones are a *plane*, and a *stage* of the game has two planes.
 
+mod bans;
 mod board;
 mod carrier;
+mod colourings;
 mod counts;
 mod cpu;
 mod flights;
 mod geometry;
+mod late;
 mod long_wins;
 mod outcomes;
 mod pack;
 mod packing;
 mod plane;
+mod rater;
+mod recover;
 mod schedule;
 mod scratch;
 mod settle;

@@ -3,12 +3,12 @@
 use std::{mem, ops::Range};
 
 use malom_db::{
-    Sector, Variant,
-    tables::layout::{Block, BlockEntry, Coding, Encoder, Header, Model, Numbering},
+    Sector,
+    tables::layout::{Block, BlockEntry, Coding, Encoder, Header, Model, Numbering, Rows},
 };
 use rayon::prelude::*;
 
-use super::{counts, cpu::Cpu, outcomes::Outcomes, stage::flies, train, watch::Watch};
+use super::{counts, cpu::Cpu, outcomes::Outcomes, rater::Rater, train, watch::Watch};
 use crate::Error;
 
 /// A block is closed once it has so many bytes.
@@ -29,14 +29,16 @@ fn is_stored(sector: Sector) -> bool {
     let (on_board, in_hand) = (sector.on_board(), sector.in_hand());
     match in_hand[0] + in_hand[1] {
         _ if Numbering::of(sector).count() <= SMALL => true,
+        // After a move, less of the limit is left than a table assumes.
+        _ if sector.has_moves() && sector.move_limit().is_some() => true,
         // One of each two that moves lead between. Every turn of the other leads to a stored one.
         // A flying side has too many turns to search.
         _ if sector.has_moves() => {
-            (in_hand[0], on_board[0]) >= (in_hand[1], on_board[1]) || flies(sector)[0]
+            (in_hand[0], on_board[0]) >= (in_hand[1], on_board[1]) || sector.flying()[0]
         }
         // These are the largest, and their boards have the fewest empty squares to try.
         1 | 2 | 4 => false,
-        6 | 8 | 10 => sector.variant() == Variant::Standard,
+        6 | 8 | 10 => !sector.variant().switches().diagonals,
         _ => true,
     }
 }
@@ -59,7 +61,7 @@ pub(super) fn likely_size(sector: Sector) -> u64 {
 
 pub(super) fn table(cpu: impl Cpu, outcomes: &Outcomes, watch: &Watch) -> Result<Vec<u8>, Error> {
     let mut header = Header {
-        sector: outcomes.sector,
+        sector: outcomes.sector.filed_as(),
         coding: Coding::Searched,
         counts: counts::count(cpu, outcomes),
         unit_length: *Header::UNIT_LENGTHS.start(),
@@ -75,7 +77,7 @@ pub(super) fn table(cpu: impl Cpu, outcomes: &Outcomes, watch: &Watch) -> Result
             watch.check()?;
             let numbers = share * SHARE..positions.min((share + 1) * SHARE);
             watch.advance((numbers.end - numbers.start) / POSITIONS_PER_COST);
-            Ok(packer.blocks(numbers))
+            Ok(packer.blocks(numbers, &mut packer.rater()))
         };
         shares = (0..positions.div_ceil(SHARE))
             .into_par_iter()
@@ -117,11 +119,11 @@ impl<'a, C: Cpu> Packer<'a, C> {
         let positions = outcomes.numbering.count();
         let rate = |model| {
             let packer = Packer { cpu, outcomes, model, unit_length: TRIAL_LENGTH as u32 };
-            let (mut tried, mut bytes) = (0, 0);
+            let (mut tried, mut bytes, mut rater) = (0, 0, packer.rater());
             for first in (0..positions).step_by((positions / TRIALS).max(TRIAL_LENGTH) as usize) {
                 let end = positions.min(first + TRIAL_LENGTH);
                 tried += end - first;
-                bytes += packer.blocks(first..end).bytes.len() as u64;
+                bytes += packer.blocks(first..end, &mut rater).bytes.len() as u64;
             }
             (bytes * positions / tried, packer)
         };
@@ -137,11 +139,15 @@ impl<'a, C: Cpu> Packer<'a, C> {
         Packer { unit_length, ..packer }
     }
 
-    fn blocks(&self, numbers: Range<u64>) -> Blocks {
+    fn rater(&self) -> Option<Rater<'_>> {
+        self.model.network.as_ref().map(Rater::new)
+    }
+
+    fn blocks(&self, numbers: Range<u64>, rater: &mut Option<Rater>) -> Blocks {
         let (mut blocks, mut block, mut unit) = (Blocks::default(), Block::default(), Vec::new());
         for first in numbers.clone().step_by(self.unit_length as usize) {
             let end = numbers.end.min(first + u64::from(self.unit_length));
-            self.encode(first..end, &mut unit);
+            self.encode(first..end, rater, &mut unit);
             block.push(&unit);
             if block.bytes() >= BLOCK_BYTES || end == numbers.end {
                 blocks.entries.push(mem::take(&mut block).finish(&mut blocks.bytes));
@@ -150,7 +156,7 @@ impl<'a, C: Cpu> Packer<'a, C> {
         blocks
     }
 
-    fn encode(&self, numbers: Range<u64>, unit: &mut Vec<u8>) {
+    fn encode(&self, numbers: Range<u64>, rater: &mut Option<Rater>, unit: &mut Vec<u8>) {
         let numbering = &self.outcomes.numbering;
         self.cpu.run(
             #[inline(always)]
@@ -158,16 +164,19 @@ impl<'a, C: Cpu> Packer<'a, C> {
                 let mut encoder = Encoder::new(unit);
                 for (row, places) in numbering.rows_in(numbers) {
                     let outcomes = self.outcomes.row(row);
-                    self.model.walk(
-                        numbering,
-                        row,
-                        places,
-                        #[inline(always)]
-                        |colouring, odds| {
-                            let [loss, win] = outcomes.loss_and_win(colouring);
-                            encoder.encode(odds, loss, win);
-                        },
-                    );
+                    if let Some(rater) = rater {
+                        rater.start_row(Rows::get().occupied(numbering.stones, row));
+                    }
+                    let mut colouring = numbering.colouring_at(places.start);
+                    for _ in places {
+                        let levels = match rater {
+                            Some(rater) => rater.levels(self.cpu, colouring),
+                            None => [0; 2],
+                        };
+                        let [loss, win] = outcomes.loss_and_win(colouring);
+                        encoder.encode(self.model.odds(levels), loss, win);
+                        colouring = Numbering::next_colouring(colouring);
+                    }
                 }
                 encoder.finish();
             },
@@ -181,7 +190,10 @@ fn every_search_reaches_stored_tables_within_three_plies() {
     fn is_within(sector: Sector, plies: u32) -> bool {
         is_stored(sector) || plies > 0 && sector.successors().all(|next| is_within(next, plies - 1))
     }
-    for (&variant, plies) in Variant::ALL.iter().zip([3, 1, 3]) {
+    let named =
+        ["std", "lask", "mora", "no-flying", "sanmill-lasker", "nerenchi", "stones-12+limit-50"];
+    for (name, plies) in named.into_iter().zip([3, 1, 3, 3, 1, 3, 3]) {
+        let variant = name.parse().unwrap();
         let all_within = |plies| Sector::all(variant).into_iter().all(|it| is_within(it, plies));
         assert!(all_within(plies) && !all_within(plies - 1), "{variant}");
     }

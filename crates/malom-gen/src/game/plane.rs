@@ -7,7 +7,7 @@ use memmap2::MmapMut;
 
 use super::{
     board::Board,
-    cpu::{Cpu, LANE_SLOTS, Vector},
+    cpu::{LANE_SLOTS, Vector},
 };
 use crate::{Error, ErrorKind};
 
@@ -124,15 +124,15 @@ impl Plane<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, cpu: impl Cpu, board: Board) -> bool {
-        let (row, colouring) = board.place(cpu);
+    pub(super) fn get(&self, board: Board) -> bool {
+        let (row, colouring) = board.place();
         bit(self.row(row), colouring)
     }
 
     /// Returns whether that changed anything.
     #[inline(always)]
-    pub(super) fn set(&mut self, cpu: impl Cpu, board: Board, value: bool) -> bool {
-        let (width, (row, colourings)) = (self.width, board.places(cpu));
+    pub(super) fn set(&mut self, board: Board, value: bool) -> bool {
+        let (width, (row, colourings)) = (self.width, board.places());
         let row = &mut self.vectors_mut()[row as usize * width..][..width];
         let mut changed = false;
         for colouring in colourings {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use malom_db::{Options, Sector};
+use malom_db::{Options, Sector, tables::Table};
 
 use super::{
     long_wins, pack,
@@ -43,7 +43,9 @@ pub(super) struct Schedule {
     missing_distances: Vec<Sector>,
     /// The files that stand in their way, and what is wrong with each.
     pub(super) damaged: Vec<(PathBuf, malom_db::Error)>,
-    /// The groups to solve, in order.
+    /// The stages that have all their files, but whose planes are needed.
+    recovered: BTreeSet<StageId>,
+    /// The groups to solve or to recover, in order.
     pub(super) groups: Vec<Group>,
     /// For each stage whose planes are read: how many groups are solved while they wait on disk.
     waiting: BTreeMap<StageId, RangeInclusive<usize>>,
@@ -76,15 +78,20 @@ impl Schedule {
                 Err(error) => Err(error),
             }
         };
+        let mut searched = BTreeSet::new();
         for &sector in wanted {
-            let table =
-                || database.table(sector)?.known().map(|it| it.verify_checksums()).transpose();
+            let check = |table: Table| {
+                searched.extend((!table.is_stored()).then_some(sector));
+                table.verify_checksums()
+            };
+            let table = || database.table(sector)?.known().map(check).transpose();
             if !is_sound(sector.table_name(), table())? {
                 missing.push(sector);
             }
             let distances =
                 || database.long_wins(sector)?.known().map(|it| it.for_each(|_, _| {})).transpose();
-            if with_distances
+            // Under a limit, the outcome at any later clock takes the distances.
+            if (with_distances || sector.move_limit().is_some())
                 && sector.has_moves()
                 && !is_sound(sector.distances_name(), distances())?
             {
@@ -96,25 +103,35 @@ impl Schedule {
 
         let scratch = Scratch::new(folder, wanted);
         let (mut groups, mut left_earlier, mut needed) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut recovered, mut sources) = (BTreeSet::new(), BTreeMap::new());
         for group in Stage::groups_of(Sector::reachable_from(incomplete.clone())).into_iter().rev()
         {
             let has_missing = |stage: &Stage| {
                 stage.sectors.iter().any(|sector| incomplete.binary_search(sector).is_ok())
             };
             let lacks_planes = |stage: &Stage| needed.contains(&stage.id) && !scratch.has(stage);
-            if group.iter().any(has_missing) || group.iter().any(lacks_planes) {
-                needed.extend(group.iter().flat_map(Stage::sources));
-                groups.push(group);
-            } else {
+            let is_whole = !group.iter().any(has_missing);
+            if is_whole && !group.iter().any(lacks_planes) {
                 left_earlier.extend(group.iter().map(|stage| stage.id));
+                continue;
             }
+            // No table says what a mill is worth under a ban.
+            let is_recovered = is_whole && !group.iter().any(Stage::has_bans);
+            for stage in &group {
+                recovered.extend(is_recovered.then_some(stage.id));
+                if !is_recovered || stage.sectors.iter().any(|sector| searched.contains(sector)) {
+                    needed.extend(stage.sources());
+                    sources.insert(stage.id, Vec::from_iter(stage.sources()));
+                }
+            }
+            groups.push(group);
         }
         groups.reverse();
 
         let mut made = BTreeMap::from_iter(left_earlier.into_iter().map(|id| (id, 0)));
         let mut waiting = BTreeMap::new();
         for (solved, group) in groups.iter().enumerate() {
-            for id in group.iter().flat_map(Stage::sources) {
+            for &id in group.iter().filter_map(|stage| sources.get(&stage.id)).flatten() {
                 waiting.extend(made.get(&id).map(|&since| (id, since..=solved)));
             }
             made.extend(group.iter().map(|stage| (stage.id, solved + 1)));
@@ -124,10 +141,21 @@ impl Schedule {
             missing,
             missing_distances,
             damaged,
+            recovered,
             groups,
             waiting,
             scratch_now: scratch.size(),
         })
+    }
+
+    pub(super) fn is_recovered(&self, group: &[Stage]) -> bool {
+        self.recovered.contains(&group[0].id)
+    }
+
+    /// About how long its planes take to make.
+    pub(super) fn cost(&self, group: &[Stage]) -> u64 {
+        let decoding = |stage: &Stage| stage.sectors.iter().copied().map(pack::cost).sum::<u64>();
+        group.iter().map(|it| if self.is_recovered(group) { decoding(it) } else { it.cost() }).sum()
     }
 
     /// A source with no planes has no sector: every turn that leads there ends the game.
@@ -169,7 +197,10 @@ impl Schedule {
         // are followed up one by one, and the tables being packed, stay below one.
         let flights = largest_plane(self.groups.iter().flatten().filter(|it| it.has_flights()));
         // With a second stage, two finished planes wait, and a placement reads one more.
-        let planes = if self.groups.iter().any(|group| group.len() > 1) { 7 } else { 4 };
+        // A limit and a ban each take two more.
+        let stages = || self.groups.iter().flatten();
+        let planes = if self.groups.iter().any(|group| group.len() > 1) { 7 } else { 4 }
+            + 2 * u64::from(stages().any(|stage| stage.has_bans() || stage.has_a_limit()));
         Needs {
             memory: planes * self.largest_plane() + 4 * flights + (32 << 20),
             scratch: scratch.saturating_sub(self.scratch_now),

@@ -1,20 +1,23 @@
 //! Finished planes wait on disk until the stages that need them are solved, in this run or the next.
 //!
-//! A file is a plane and then a seal. Nothing is flushed: a plane that did not reach the disk whole
+//! A file is a plane, its [late list](super::late) and a seal. Nothing is flushed: a plane that did not reach the disk whole
 //! fails its seal, and is solved again.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, DirEntry, File},
-    io::{self, Read, Write},
+    io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
 use malom_db::{Sector, Variant};
+use memmap2::Mmap;
 
 use super::{
     board::Goal,
-    plane::{Plane, Pool},
-    stage::{Stage, StageId},
+    cpu::Vector,
+    plane::{Plane, Pool, vectors_in_row},
+    stage::{Stage, StageId, attacker_counts},
 };
 use crate::{Error, ErrorKind, folder::remove_if_present};
 
@@ -23,12 +26,32 @@ const FOLDER: &str = ".malom-solve.scratch";
 const MAKER: &str = concat!("malom-gen planes 1 ", env!("CARGO_PKG_VERSION"));
 /// Small enough to stay in the processor's cache between copying and summing.
 const PIECE: usize = 1 << 18;
+const SEAL: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Scratch {
     folder: PathBuf,
-    /// The games that are not being solved. A stopped run may have left planes of theirs.
-    other_games: Vec<Variant>,
+    /// Those that are being solved. A stopped run may have left planes of others.
+    games: BTreeSet<Variant>,
+}
+
+/// A plane that stays in its file, for lookups here and there.
+pub(super) struct Mapped {
+    bytes: Mmap,
+    width: usize,
+    plane_end: usize,
+}
+
+impl Mapped {
+    #[inline(always)]
+    pub(super) fn row(&self, row: u32) -> &[Vector] {
+        &bytemuck::cast_slice(&self.bytes[..self.plane_end])[row as usize * self.width..]
+            [..self.width]
+    }
+
+    pub(super) fn late(&self) -> &[u64] {
+        bytemuck::cast_slice(&self.bytes[self.plane_end..self.bytes.len() - SEAL])
+    }
 }
 
 fn start_checksum(id: StageId, goal: Goal) -> crc32fast::Hasher {
@@ -44,9 +67,16 @@ fn seal(mut checksum: crc32fast::Hasher, counts: u32) -> [[u8; 4]; 2] {
     [counts, checksum.finalize()].map(u32::to_le_bytes)
 }
 
-/// The counts of a seal, if it fits what was read before it.
-fn read_seal(file: &mut File, checksum: crc32fast::Hasher) -> io::Result<Option<u32>> {
-    let mut found = [[0; 4]; 2];
+/// Reads the rest of a file. Gives the counts of its seal, if that fits all that came before it.
+fn read_to_the_seal(file: &mut File, mut checksum: crc32fast::Hasher) -> io::Result<Option<u32>> {
+    let mut left = file.metadata()?.len().saturating_sub(file.stream_position()? + SEAL as u64);
+    let (mut piece, mut found) = (vec![0; PIECE], [[0; 4]; 2]);
+    while left > 0 {
+        let piece = &mut piece[..left.min(PIECE as u64) as usize];
+        file.read_exact(piece)?;
+        checksum.update(piece);
+        left -= piece.len() as u64;
+    }
     file.read_exact(found.as_flattened_mut())?;
     let counts = u32::from_le_bytes(found[0]);
     Ok((seal(checksum, counts) == found).then_some(counts))
@@ -54,14 +84,16 @@ fn read_seal(file: &mut File, checksum: crc32fast::Hasher) -> io::Result<Option<
 
 impl Scratch {
     pub(super) fn new(folder: &Path, wanted: &[Sector]) -> Scratch {
-        let mut other_games = Variant::ALL.to_vec();
-        other_games.retain(|&game| wanted.iter().all(|sector| sector.variant() != game));
-        Scratch { folder: folder.join(FOLDER), other_games }
+        Scratch {
+            folder: folder.join(FOLDER),
+            games: wanted.iter().map(|it| it.variant()).collect(),
+        }
     }
 
     fn is_ours(&self, entry: &DirEntry) -> bool {
         let name = entry.file_name();
-        !self.other_games.iter().any(|game| name.to_string_lossy().starts_with(&game.to_string()))
+        let game = name.to_str().and_then(|name| name.split_once('_')?.0.parse().ok());
+        game.is_none_or(|game| self.games.contains(&game))
     }
 
     fn path(&self, id: StageId, goal: Goal) -> PathBuf {
@@ -71,32 +103,35 @@ impl Scratch {
     /// Whether both planes are there, whole, with all of the stage's sectors.
     pub(super) fn has(&self, stage: &Stage) -> bool {
         let counts_in_file = |goal| {
-            let mut file = File::open(self.path(stage.id, goal))?;
-            let (mut checksum, mut piece) = (start_checksum(stage.id, goal), vec![0; PIECE]);
-            let mut left = stage.id.bytes_in_plane();
-            while left > 0 {
-                let piece = &mut piece[..left.min(PIECE as u64) as usize];
-                file.read_exact(piece)?;
-                checksum.update(piece);
-                left -= piece.len() as u64;
-            }
-            read_seal(&mut file, checksum)
+            read_to_the_seal(
+                &mut File::open(self.path(stage.id, goal))?,
+                start_checksum(stage.id, goal),
+            )
         };
         Goal::BOTH.into_iter().all(|goal| {
-            matches!(counts_in_file(goal), Ok(Some(counts)) if stage.attacker_counts(goal) & !counts == 0)
+            matches!(counts_in_file(goal), Ok(Some(counts)) if attacker_counts(&stage.sectors, goal) & !counts == 0)
         })
     }
 
-    pub(super) fn save(&self, stage: &Stage, goal: Goal, plane: &Plane) -> Result<(), Error> {
+    pub(super) fn save(
+        &self,
+        stage: &Stage,
+        goal: Goal,
+        plane: &Plane,
+        late: &[u64],
+    ) -> Result<(), Error> {
         fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
         let path = self.path(stage.id, goal);
         let write = || {
             let (mut file, mut checksum) = (File::create(&path)?, start_checksum(stage.id, goal));
-            for piece in bytemuck::cast_slice(plane.vectors()).chunks(PIECE) {
+            for piece in bytemuck::cast_slice(plane.vectors())
+                .chunks(PIECE)
+                .chain([bytemuck::cast_slice(late)])
+            {
                 checksum.update(piece);
                 file.write_all(piece)?;
             }
-            file.write_all(seal(checksum, stage.attacker_counts(goal)).as_flattened())
+            file.write_all(seal(checksum, attacker_counts(&stage.sectors, goal)).as_flattened())
         };
         write().map_err(|error| {
             // On a full disk, the room is worth more than half a plane.
@@ -118,7 +153,7 @@ impl Scratch {
                 file.read_exact(piece)?;
                 checksum.update(piece);
             }
-            read_seal(&mut file, checksum)
+            read_to_the_seal(&mut file, checksum)
         };
         match read().map_err(Error::at(&path))? {
             Some(_) => Ok(plane),
@@ -127,6 +162,17 @@ impl Scratch {
                 Err(Error::new(ErrorKind::Damaged, path.display(), cause))
             }
         }
+    }
+
+    /// One that this run has saved, or that [`Scratch::has`] has checked.
+    #[allow(unsafe_code)]
+    pub(super) fn map(&self, id: StageId, goal: Goal) -> Result<Mapped, Error> {
+        let path = self.path(id, goal);
+        // SAFETY: only the run that has the folder's lock writes these files, and this run removes
+        // them only between groups.
+        let bytes = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
+        let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
+        Ok(Mapped { bytes: bytes.map_err(Error::at(&path))?, width, plane_end })
     }
 
     /// The bytes that it takes now.

@@ -2,15 +2,16 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use malom_db::{Sector, tables::layout::Rows};
+use malom_db::tables::layout::Rows;
 
 use super::{
     board::{Board, Goal},
     cpu::{Cpu, Vector},
+    late::{LATE_PLIES, LateList},
     long_wins::{LongWinList, short_plies},
-    plane::{Plane, Pool, row_of_counts, vectors_in_row},
+    plane::{Plane, Pool, vectors_in_row},
     solve::Solved,
-    stage::{Stage, flies},
+    stage::{Stage, colourings_of},
     sweep::{Leading, Sweeper},
 };
 use crate::Error;
@@ -25,26 +26,26 @@ struct Focus {
     few: [usize; 2],
     /// Wins of at most so many plies are not listed.
     short: u16,
-}
-
-fn colourings_of(sectors: &[Sector], stones: u32) -> Vec<Vector> {
-    let counts: u32 = sectors.iter().map(|sector| 1 << sector.on_board()[0]).sum();
-    row_of_counts(stones, |count| counts >> count & 1 == 1)
+    limit: Option<u16>,
 }
 
 impl Focus {
-    /// A flying side has its own kind of sweep, so each such sector is settled alone.
+    /// A flying side has its own kind of sweep, and three stones may have their own limit. So each such
+    /// sector is settled alone.
     fn all_of(attacking: &Stage) -> impl Iterator<Item = Focus> {
         let stones = attacking.id.stones();
         let (rows, width) = (Rows::get().count(stones) as usize, vectors_in_row(stones));
-        attacking.moving.chunk_by(|&one, &next| flies(one) == flies(next)).map(move |alike| {
-            let (first, flies) = (alike[0], flies(alike[0]));
+        let sweep = rows * width / 8 + 5 * rows;
+        let kind = |sector: &malom_db::Sector| (sector.flying(), sector.move_limit());
+        attacking.moving.chunk_by(move |one, next| kind(one) == kind(next)).map(move |alike| {
+            let (first, flies) = (alike[0], alike[0].flying());
             Focus {
                 flying: [0, 1].map(|side| flies[side].then(|| first.on_board()[side].into())),
                 defender_may_place: first.in_hand()[1] > 0,
-                colourings: colourings_of(alike, stones),
-                few: if flies[1] { [rows, rows / 2] } else { [rows * width / 8 + 5 * rows; 2] },
+                colourings: colourings_of(alike, Goal::Win),
+                few: if flies[1] { [rows / 2, 3 * rows] } else { [sweep / 2, sweep] },
                 short: short_plies(first).into(),
+                limit: first.move_limit().map(u16::from),
             }
         })
     }
@@ -52,6 +53,23 @@ impl Focus {
     fn defender_may_be_blocked(&self) -> bool {
         !self.defender_may_place && self.flying[Goal::Hold as usize].is_none()
     }
+
+    /// Three stones cannot block more.
+    fn may_end_in_a_block(&self) -> bool {
+        self.defender_may_be_blocked() && self.flying[Goal::Win as usize].is_none()
+    }
+}
+
+/// The level at which a blocked defender has lost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Blocks {
+    AtOnce,
+    /// That leaves them their side's kind of level.
+    TwoLevelsLate,
+}
+
+fn goal_at(level: u16) -> Goal {
+    if level % 2 == 1 { Goal::Win } else { Goal::Hold }
 }
 
 /// The positions that one level has settled, unless they are too many to list.
@@ -62,6 +80,7 @@ struct Settling<'a> {
     planes: [Plane<'a>; 2],
     holds_by_restart: Plane<'a>,
     long_wins: Option<LongWinList>,
+    late: Option<LateList>,
 }
 
 impl<'a, C: Cpu> Sweeper<'a, C> {
@@ -74,10 +93,10 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         with_distances: bool,
     ) -> Result<Solved<'a>, Error> {
         if attacking.moving.is_empty() {
-            return Ok(Solved { planes: by_restart, long_wins: LongWinList::default() });
+            return Ok(Solved::of(by_restart));
         }
         let ([wins, holds_by_restart], stones) = (by_restart, attacking.id.stones());
-        let open = colourings_of(&attacking.moving, stones);
+        let open = colourings_of(&attacking.moving, Goal::Win);
         // A defender with no stone on the board is settled already.
         let holds = self.build(
             stones,
@@ -91,23 +110,71 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             },
         )?;
         let long_wins = with_distances.then(LongWinList::default);
-        let mut settling = Settling { planes: [wins, holds], holds_by_restart, long_wins };
+        let late = attacking.has_bans().then(LateList::default);
+        let mut settling = Settling { planes: [wins, holds], holds_by_restart, long_wins, late };
         for focus in Focus::all_of(attacking) {
-            self.settle_focus(&focus, &mut settling)?;
+            match focus.limit.filter(|_| focus.may_end_in_a_block()) {
+                Some(limit) => self.settle_with_blocks(&focus, limit, &mut settling)?,
+                None => _ = self.settle_focus(&focus, Blocks::AtOnce, &mut settling)?,
+            }
         }
-        Ok(Solved { planes: settling.planes, long_wins: settling.long_wins.unwrap_or_default() })
+        let Settling { planes, long_wins, late, .. } = settling;
+        Ok(Solved {
+            planes,
+            long_wins: long_wins.unwrap_or_default(),
+            late: late.unwrap_or_default(),
+        })
+    }
+
+    /// A block on the last ply that the limit allows only draws. That can touch only the goal of the
+    /// last level, so where that level is reached, its plane is settled again with later blocks.
+    fn settle_with_blocks(
+        &self,
+        focus: &Focus,
+        limit: u16,
+        settling: &mut Settling<'a>,
+    ) -> Result<(), Error> {
+        let copy = |plane: &Plane| {
+            self.build(plane.stones, |work, row| row.copy_from_slice(plane.row(work.number)))
+        };
+        let wins_by_restart = copy(&settling.planes[Goal::Win as usize])?;
+        if self.settle_focus(focus, Blocks::AtOnce, settling)? {
+            return Ok(());
+        }
+        let untouched = goal_at(limit).other() as usize;
+        let (kept, mut long_wins) = (copy(&settling.planes[untouched])?, settling.long_wins.take());
+        let [wins, holds] = &mut settling.planes;
+        *wins = wins_by_restart;
+        self.each_row::<()>(holds, |_, row, _| {
+            row.iter_mut()
+                .zip(&focus.colourings)
+                .for_each(|(it, &open)| *it = self.cpu.or(*it, open));
+        })?;
+        self.settle_focus(focus, Blocks::TwoLevelsLate, settling)?;
+        settling.planes[untouched] = kept;
+        long_wins.iter_mut().for_each(|list| list.keep_only(&settling.planes[Goal::Win as usize]));
+        settling.long_wins = long_wins;
+        Ok(())
     }
 
     /// Level by level, where a level is a distance to the next restart.
     ///
     /// Most wins have an odd distance, and most losses an even one. The others all end with the
     /// loser forced to restart. Those *rare* ones are few enough to be listed at every level.
-    fn settle_focus(&self, focus: &Focus, settling: &mut Settling) -> Result<(), Error> {
-        let Settling { planes, holds_by_restart, long_wins } = settling;
-        let mut rare = self.first_losses(focus, &mut planes[1], holds_by_restart)?;
-        let mut usual: Frontier = None;
-        for level in 1.. {
-            let goal = if level % 2 == 1 { Goal::Win } else { Goal::Hold };
+    ///
+    /// Returns whether all were found before the limit.
+    fn settle_focus(
+        &self,
+        focus: &Focus,
+        blocks: Blocks,
+        settling: &mut Settling,
+    ) -> Result<bool, Error> {
+        let Settling { planes, holds_by_restart, long_wins, late } = settling;
+        let mut rare = self.first_losses(focus, blocks, &mut planes[1], holds_by_restart)?;
+        let (mut usual, last): (Frontier, _) = (None, focus.limit.unwrap_or(u16::MAX));
+        for level in 1..=last {
+            let (goal, late) =
+                (goal_at(level), late.as_mut().filter(|_| last - level < LATE_PLIES));
             let mut long_wins = long_wins.as_mut().filter(|_| level > focus.short);
             // Both kinds are found from the earlier levels alone, so the rare ones are set last.
             if level > 1 {
@@ -127,6 +194,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                     let most = match goal {
                         Goal::Win if level == 1 => 0,
                         Goal::Win if long_wins.is_some() => usize::MAX,
+                        _ if late.is_some() => usize::MAX,
                         _ => focus.few[goal as usize],
                     };
                     let [wins, holds] = planes.each_mut();
@@ -151,21 +219,24 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                     if goal == Goal::Win { found.as_deref().unwrap_or_default() } else { &rare };
                 list.add(self.cpu, wins, level);
             }
-            found.take_if(|boards| {
-                level == 1 || usual.is_none() && boards.len() > focus.few[goal as usize]
-            });
+            if let Some(late) = late {
+                late.add(goal, found.as_deref().unwrap_or_default(), last - level);
+                late.add(goal.other(), &rare, last - level);
+            }
+            found.take_if(|boards| level == 1 || boards.len() > focus.few[goal as usize]);
             usual = found;
             if rare.is_empty() && usual.as_ref().is_some_and(Vec::is_empty) {
-                break;
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Clears the blocked defenders from `holds`. Returns those that can only restart, and lose.
     fn first_losses(
         &self,
         focus: &Focus,
+        blocks: Blocks,
         holds: &mut Plane,
         by_restart: &Plane,
     ) -> Result<Vec<Board>, Error> {
@@ -177,11 +248,12 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             focus.defender_may_place || board.can_slide(Goal::Hold, self.geometry.variant)
         };
         let no_wins = blank.plane(holds.stones)?;
+        let loses_later = |board: &Board| blocks == Blocks::TwoLevelsLate || has_turn(board);
         let mut losses = self
-            .sweep(Goal::Hold, focus, holds, &no_wins, Some(by_restart), usize::MAX, has_turn)?
+            .sweep(Goal::Hold, focus, holds, &no_wins, Some(by_restart), usize::MAX, loses_later)?
             .unwrap_or_default();
-        // They lose a ply later than the blocked ones.
-        losses.retain(|&board| holds.set(self.cpu, board, true));
+        // They lose at the first level. The sweep of the second finds any blocked ones again.
+        losses.retain(|board| holds.set(*board, true) && has_turn(board));
         Ok(losses)
     }
 
@@ -228,8 +300,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                     if listing && !changed.is_empty() {
                         for bit in changed.ones() {
                             changes.extend(
-                                Some(Board::at(cpu, work.occupied, number << 8 | bit))
-                                    .filter(&wanted),
+                                Some(Board::at(work.occupied, number << 8 | bit)).filter(&wanted),
                             );
                         }
                     }

@@ -4,8 +4,10 @@ use super::{
     board::Goal,
     cpu::{Cpu, Vector},
     flights::FLYING_STONES,
+    late::LateList,
     long_wins::LongWinList,
-    plane::Plane,
+    plane::{Plane, row_of_counts},
+    scratch::Mapped,
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
@@ -19,27 +21,39 @@ pub(super) struct Solved<'a> {
     /// In the order of [`Goal::BOTH`].
     pub(super) planes: [Plane<'a>; 2],
     pub(super) long_wins: LongWinList,
+    pub(super) late: LateList,
+}
+
+impl<'a> Solved<'a> {
+    pub(super) fn of(planes: [Plane<'a>; 2]) -> Solved<'a> {
+        Solved { planes, long_wins: LongWinList::default(), late: LateList::default() }
+    }
 }
 
 impl<'a, C: Cpu> Sweeper<'a, C> {
-    /// The answer has an item for each stage.
+    /// The answer has an item for each stage. A group with bans takes the planes `below` it.
     pub(super) fn solve(
         &self,
         group: &[Stage],
         earlier: Earlier<'a, '_>,
+        below: &[[Mapped; 2]],
         with_distances: bool,
     ) -> Result<Vec<Solved<'a>>, Error> {
         let (mut attacks, mut defences) = (Vec::new(), Vec::new());
         // The attacker's moves lead from one stage to the other, and the defender's lead back.
         for (attacking, defending) in group.iter().zip(group.iter().rev()) {
-            let wins = self.by_restart(attacking, Goal::Win, earlier)?;
-            let holds = self.by_restart(defending, Goal::Hold, earlier)?;
-            let Solved { planes: [wins, holds], long_wins } =
-                self.settle(attacking, [wins, holds], with_distances)?;
-            attacks.push((wins, long_wins));
+            let by_restart = |stage: &Stage, goal| match stage.has_bans() {
+                true => self.by_mills_under_bans(stage, goal, earlier, below),
+                false => self.by_restart(stage, goal, earlier),
+            };
+            let planes = [by_restart(attacking, Goal::Win)?, by_restart(defending, Goal::Hold)?];
+            let Solved { planes: [wins, holds], long_wins, late } =
+                self.settle(attacking, planes, with_distances)?;
+            attacks.push((wins, long_wins, late));
             defences.push(holds);
         }
-        let solved = |((wins, long_wins), holds)| Solved { planes: [wins, holds], long_wins };
+        let solved =
+            |((wins, long_wins, late), holds)| Solved { planes: [wins, holds], long_wins, late };
         Ok(attacks.into_iter().zip(defences.into_iter().rev()).map(solved).collect())
     }
 
@@ -51,22 +65,22 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         earlier: Earlier<'a, '_>,
     ) -> Result<Plane<'a>, Error> {
         let (id, legal) = (stage.id, stage.colourings(goal));
+        let rules = id.variant.switches();
         if id.is_full_board() {
-            // It is a draw.
             return self.build(id.stones(), |_, row| {
-                if goal == Goal::Hold {
+                if goal == Goal::Hold && !rules.full_board_loses {
                     row.copy_from_slice(&legal);
                 }
             });
         }
-        let removals = |after: StageId| {
-            let next = match earlier(after.with_removal(), goal.other())? {
-                Some(next) => next,
-                // Any removal ends the game.
-                None => self.build(after.stones() - 1, |_, _| {})?,
-            };
-            self.removals(goal, &next)
+        let next = |after: StageId| {
+            let moves_again = rules.last_placer_moves && id.in_hand == [1, 0];
+            match moves_again && !after.is_full_board() {
+                true => self.missed(after, goal, earlier),
+                false => self.earlier_or_clear(after, goal.other(), earlier),
+            }
         };
+        let removals = |after: StageId| self.removals(goal, &next(after.with_removal())?);
         let add = |known: Option<Plane<'a>>, turns: Leading, flights: Option<Plane>| {
             let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
             let (is_new, placing) = (known.is_none(), next.stones > id.stones());
@@ -101,10 +115,37 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         }
         if let Some(after) = id.after_placement() {
             plane = add(plane, Leading::Closing(&removals(after)?), None)?;
-            let next = earlier(after, goal.other())?.expect("a placement has a sector");
-            plane = add(plane, Leading::Quiet(&next), None)?;
+            plane = add(plane, Leading::Quiet(&next(after)?), None)?;
         }
         Ok(plane.expect("a side places or moves"))
+    }
+
+    /// Without a sector, any turn that leads there ends the game.
+    pub(super) fn earlier_or_clear(
+        &self,
+        id: StageId,
+        goal: Goal,
+        earlier: Earlier<'a, '_>,
+    ) -> Result<Plane<'a>, Error> {
+        earlier(id, goal)?.map_or_else(|| self.build(id.stones(), |_, _| {}), Ok)
+    }
+
+    /// Where the side to move misses its goal. If that side has made the last turn too, this takes the
+    /// place of the other goal's plane.
+    fn missed(
+        &self,
+        id: StageId,
+        goal: Goal,
+        earlier: Earlier<'a, '_>,
+    ) -> Result<Plane<'a>, Error> {
+        let mut plane = self.earlier_or_clear(id, goal, earlier)?;
+        let legal = row_of_counts(id.stones(), |count| count.min(id.stones() - count) >= 3);
+        self.each_row::<()>(&mut plane, |_, row, _| {
+            for (vector, &legal) in row.iter_mut().zip(&legal) {
+                *vector = self.cpu.without(legal, *vector);
+            }
+        })?;
+        Ok(plane)
     }
 
     /// Adds what other turns reach, and clears all but the `legal` colourings.

@@ -1,11 +1,12 @@
 //! A run of the solver, from the folder's lock to the last table.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError, atomic::AtomicBool},
 };
 
-use malom_db::{Sector, Variant};
+use malom_db::{Database, Options, Sector, Variant};
 use rayon::prelude::*;
 
 use super::{
@@ -17,7 +18,7 @@ use super::{
     pack,
     plane::Pool,
     schedule::Schedule,
-    scratch::Scratch,
+    scratch::{Mapped, Scratch},
     solve::Solved,
     stage::{Stage, StageId},
     sweep::Sweeper,
@@ -25,7 +26,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Room,
-    folder::{LockedFolder, Writing, remove_if_present},
+    folder::{LockedFolder, Writing, database_in, remove_if_present},
 };
 
 /// Writes the tables that a folder lacks.
@@ -79,7 +80,8 @@ impl Solver {
     /// If a sector is not one of its game's [`Sector::all`], or the folder or a table in it
     /// cannot be read, or a table is of a newer version.
     pub fn new(folder: &Path, wanted: &[Sector], options: SolverOptions) -> Result<Solver, Error> {
-        let official = Vec::from_iter(Variant::ALL.iter().copied().flat_map(Sector::all));
+        let games = BTreeSet::from_iter(wanted.iter().map(|sector| sector.variant()));
+        let official = Vec::from_iter(games.into_iter().flat_map(Sector::all));
         for sector in wanted {
             if official.binary_search(sector).is_err() {
                 let cause = "no game comes to these counts of stones, so it has no table";
@@ -149,15 +151,16 @@ impl Solver {
         for (path, _) in &schedule.damaged {
             remove_if_present(path)?;
         }
-        let cost =
-            |stage: &Stage| stage.cost() + schedule.missing_in(stage).map(pack::cost).sum::<u64>();
+        let packing = schedule.groups.iter().flatten().flat_map(|stage| schedule.missing_in(stage));
+        let solving = schedule.groups.iter().map(|group| schedule.cost(group));
         let run = Run {
             watch: Watch::new(
                 "solve",
                 cancelled,
                 progress,
-                schedule.groups.iter().flatten().map(cost).sum(),
+                solving.chain(packing.map(pack::cost)).sum(),
             ),
+            tables: database_in(&self.folder, &Options::new().embedded_fallback(false))?,
             schedule: &schedule,
             scratch: Scratch::new(&self.folder, &self.wanted),
             folder: Mutex::new(folder),
@@ -171,6 +174,8 @@ impl Solver {
 
 struct Run<'a> {
     schedule: &'a Schedule,
+    /// Those that were there before the run.
+    tables: Database,
     scratch: Scratch,
     /// It takes one file at a time.
     folder: Mutex<LockedFolder>,
@@ -183,14 +188,17 @@ impl Run<'_> {
         let pool = Pool::new(schedule.largest_plane());
         scratch.keep_only(&schedule.awaited_after(0))?;
         for (number, group) in schedule.groups.iter().enumerate() {
-            watch.begin_part(group.iter().map(Stage::cost).sum());
+            watch.begin_part(schedule.cost(group));
             let geometry = Geometry::of(group[0].id.variant);
             let sweeper = Sweeper { cpu, geometry: &geometry, pool: &pool, watch };
             let earlier = |id, goal| {
                 schedule.has_planes(id).then(|| scratch.load(id, goal, &pool)).transpose()
             };
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
-            let solved = sweeper.solve(group, &earlier, with_distances)?;
+            let solved = match schedule.is_recovered(group) {
+                true => sweeper.recover(group, &self.tables, &earlier)?,
+                false => sweeper.solve(group, &earlier, &self.below(&group[0])?, with_distances)?,
+            };
 
             let awaited = schedule.awaited_after(number + 1);
             for (stage, solved) in group.iter().zip(solved) {
@@ -202,11 +210,19 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// The planes that the search past a ban may come to.
+    fn below(&self, stage: &Stage) -> Result<Vec<[Mapped; 2]>, Error> {
+        let ids =
+            stage.sources().take_while(|&id| stage.has_bans() && self.schedule.has_planes(id));
+        ids.map(|id| Ok([self.scratch.map(id, Goal::Win)?, self.scratch.map(id, Goal::Hold)?]))
+            .collect()
+    }
+
     fn write_stage(
         &self,
         cpu: impl Cpu,
         stage: &Stage,
-        Solved { planes, mut long_wins }: Solved,
+        Solved { planes, mut long_wins, late }: Solved,
         awaited: &[StageId],
     ) -> Result<(), Error> {
         for sector in self.schedule.unmeasured_in(stage) {
@@ -214,8 +230,9 @@ impl Run<'_> {
         }
         let sectors = Vec::from_iter(self.schedule.missing_in(stage));
         self.watch.begin_part(sectors.iter().copied().map(pack::cost).sum());
+        let late = late.into_sorted();
         let save = |goal: Goal| match awaited.contains(&stage.id) {
-            true => self.scratch.save(stage, goal, &planes[goal as usize]),
+            true => self.scratch.save(stage, goal, &planes[goal as usize], &late[goal as usize]),
             false => Ok(()),
         };
         let write = |&sector: &Sector| self.write_table(cpu, Outcomes::new(sector, &planes));

@@ -1,21 +1,15 @@
 //! The units of the work: sectors that share their planes, and what they are solved from.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, iter};
 
 use malom_db::{Sector, Variant};
 
 use super::{
     board::Goal,
     cpu::Vector,
-    flights::FLYING_STONES,
     geometry::ALL_SQUARES,
     plane::{bytes_in_plane, pass_cost, row_of_counts},
 };
-
-/// Whether the side to move, and the other side, is down to the stones with which it flies.
-pub(super) fn flies(sector: Sector) -> [bool; 2] {
-    [0, 1].map(|side| u32::from(sector.on_board()[side] + sector.in_hand()[side]) == FLYING_STONES)
-}
 
 /// Names a stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,8 +60,11 @@ impl StageId {
     fn turn(self) -> impl Ord {
         let [mover, opponent] = self.in_hand;
         let (in_hand, total) = (mover + opponent, self.on_board + mover + opponent);
-        let order =
-            if self.variant == Variant::Lasker { [in_hand, total] } else { [total, in_hand] };
+        let order = if self.variant.switches().move_while_placing {
+            [in_hand, total]
+        } else {
+            [total, in_hand]
+        };
         (self.variant, order, mover.max(opponent), mover)
     }
 }
@@ -109,13 +106,24 @@ impl Stage {
     pub(super) fn sources(&self) -> impl Iterator<Item = StageId> {
         let placed = self.id.after_placement();
         let moved = (!self.moving.is_empty()).then(|| self.id.after_move());
-        [placed, placed.map(StageId::with_removal), moved.map(StageId::with_removal)]
-            .into_iter()
-            .flatten()
+        // Each mill may set a new ban, so the search past a ban may come to any smaller stage.
+        let smaller = |id: &StageId| (id.on_board > 0).then(|| id.with_removal());
+        let depth = if self.has_bans() { usize::MAX } else { 1 };
+        let after_mills = iter::successors(moved.as_ref().and_then(smaller), smaller).take(depth);
+        [placed, placed.map(StageId::with_removal)].into_iter().flatten().chain(after_mills)
+    }
+
+    /// Whether a mill may forbid its stone to move straight back.
+    pub(super) fn has_bans(&self) -> bool {
+        self.id.variant.switches().no_return && !self.moving.is_empty()
+    }
+
+    pub(super) fn has_a_limit(&self) -> bool {
+        self.moving.iter().any(|sector| sector.move_limit().is_some())
     }
 
     pub(super) fn has_flights(&self) -> bool {
-        self.moving.iter().any(|&sector| flies(sector)[0])
+        self.moving.iter().any(|&sector| sector.flying()[0])
     }
 
     /// The stones on the board in the largest plane that solving it takes.
@@ -127,22 +135,27 @@ impl Stage {
     pub(super) fn cost(&self) -> u64 {
         let passes = match self.id.in_hand {
             _ if self.moving.is_empty() => 6,
+            [0, 0] if self.has_bans() => 90,
             [0, 0] => 45,
             _ => 20,
         };
         passes * pass_cost(self.id.stones())
     }
 
-    /// A bit for each number of stones that the attacker has in a plane of this stage.
-    pub(super) fn attacker_counts(&self, goal: Goal) -> u32 {
-        let side = usize::from(!goal.colour());
-        self.sectors.iter().map(|sector| 1 << sector.on_board()[side]).sum()
-    }
-
     /// The colourings that belong to its sectors. All others are clear in a finished plane, which
     /// is also right for a side that is down to two stones.
     pub(super) fn colourings(&self, goal: Goal) -> Vec<Vector> {
-        let counts = self.attacker_counts(goal);
-        row_of_counts(self.id.stones(), |count| counts >> count & 1 == 1)
+        colourings_of(&self.sectors, goal)
     }
+}
+
+/// A bit for each number of stones that the attacker has in that goal's plane of these sectors.
+pub(super) fn attacker_counts(sectors: &[Sector], goal: Goal) -> u32 {
+    sectors.iter().map(|sector| 1 << goal.first(sector.on_board())[0]).sum()
+}
+
+/// Those of some sectors of one stage, in that goal's plane.
+pub(super) fn colourings_of(sectors: &[Sector], goal: Goal) -> Vec<Vector> {
+    let counts = attacker_counts(sectors, goal);
+    row_of_counts(StageId::of(sectors[0]).stones(), |count| counts >> count & 1 == 1)
 }

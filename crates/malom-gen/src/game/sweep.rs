@@ -104,12 +104,15 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
     /// Where the side to move reaches its goal by removing a stone now. `next` is the other goal's
     /// plane, with one stone fewer.
     pub(super) fn removals(&self, goal: Goal, next: &Plane) -> Result<Plane<'a>, Error> {
+        let mills_protect = !self.geometry.variant.switches().take_any;
         self.build(
             next.stones + 1,
             #[inline(always)]
             |work, row| {
-                work.lift(!goal.colour(), next, Vector::ALL, true, row);
-                work.remove_from_mills(goal, next, row);
+                work.lift(!goal.colour(), next, Vector::ALL, mills_protect, row);
+                if mills_protect {
+                    work.remove_from_mills(goal, next, row);
+                }
             },
         )
     }
@@ -169,8 +172,8 @@ impl<C: Cpu> RowWork<'_, C> {
         for victim in unions {
             let attacker = if goal.colour() { occupied ^ victim } else { victim };
             let board = Board { occupied, attacker };
-            let reached = squares(victim)
-                .any(|stone| !next.get(self.carrier.cpu, board.toggled(goal.other(), stone)));
+            let reached =
+                squares(victim).any(|stone| !next.get(board.toggled(goal.other(), stone)));
             set_bit(row, colouring(occupied, attacker), reached);
         }
     }
@@ -212,6 +215,23 @@ impl<C: Cpu> RowWork<'_, C> {
         }
     }
 
+    /// Adds those in which a stone that stands in no mill reaches it by closing one.
+    #[inline(always)]
+    pub(super) fn add_mills_from_outside(
+        &mut self,
+        goal: Goal,
+        removals: &Plane,
+        row: &mut [Vector],
+    ) {
+        self.plan_slides(Leading::Closing(removals));
+        for number in 0..self.steps.len() {
+            self.load_step(number, goal, Leading::Closing(removals));
+            let partners = self.geometry.partners(self.steps[number].from, self.occupied);
+            self.carrier.keep(partners.pairs(), goal.colour(), false);
+            self.carrier.put_down(goal.colour(), row);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn add_step(
         &mut self,
@@ -220,6 +240,12 @@ impl<C: Cpu> RowWork<'_, C> {
         turns: Leading,
         row: &mut [Vector],
     ) {
+        self.load_step(number, goal, turns);
+        self.carrier.put_down(goal.colour(), row);
+    }
+
+    #[inline(always)]
+    fn load_step(&mut self, number: usize, goal: Goal, turns: Leading) {
         let (next, flip, closing) = match turns {
             Leading::Quiet(next) => (next, Vector::ALL, false),
             Leading::Closing(next) => (next, Vector::NONE, true),
@@ -230,6 +256,5 @@ impl<C: Cpu> RowWork<'_, C> {
         if !partners.pairs().is_empty() {
             self.carrier.keep(partners.pairs(), goal.colour(), closing);
         }
-        self.carrier.put_down(goal.colour(), row);
     }
 }

@@ -66,11 +66,11 @@ impl<C: Cpu> Sweeper<'_, C> {
                 let mut kept = 0;
                 for next in 0..boards.len() {
                     if let Some(soon) = boards.get(next + 8) {
-                        let (row, colouring) = soon.place(self.cpu);
+                        let (row, colouring) = soon.place();
                         self.cpu.prefetch(word_of(plane.row(row), colouring));
                     }
                     boards[kept] = boards[next];
-                    kept += usize::from(plane.set(self.cpu, boards[next], value));
+                    kept += usize::from(plane.set(boards[next], value));
                 }
                 boards.truncate(kept);
             },
@@ -104,7 +104,7 @@ impl<C: Cpu> Sweeper<'_, C> {
     fn bits(&self, boards: &[Board], plane: &Plane) -> Vec<bool> {
         let mut places = Vec::with_capacity(boards.len());
         for board in boards {
-            let (row, colouring) = board.place(self.cpu);
+            let (row, colouring) = board.place();
             self.cpu.prefetch(word_of(plane.row(row), colouring));
             places.push((plane.row(row), colouring));
         }

@@ -6,10 +6,10 @@
 use std::{array, ops::Range};
 
 use malom_db::tables::layout::{
-    Features, HIDDEN, LEVELS, Model, Network, PATTERNS, Patterns, Rows, WEIGHTS, stones_of,
+    Features, HIDDEN, LEVELS, Model, Network, PATTERNS, Patterns, Rows, WEIGHTS,
 };
 
-use super::{cpu::Cpu, outcomes::Outcomes, watch::Watch};
+use super::{colourings::stones_of, cpu::Cpu, outcomes::Outcomes, watch::Watch};
 use crate::Error;
 
 /// Samples are drawn this many at a time, so that their memory is fetched together.

@@ -2,23 +2,55 @@
 
 use std::collections::BTreeMap;
 
-use malom_db::{Outcome, Position, Sector, tables::layout::Numbering};
+use malom_db::{Outcome, Position, Sector, Turn, tables::layout::Numbering};
 use rayon::prelude::*;
 
-/// The outcome of each position of a sector, and the distance of a win or a loss.
-pub type Values = Vec<(Outcome, Option<u32>)>;
+/// What a position with no ban is worth at a clock of 0.
+#[derive(Clone, Copy)]
+pub struct Value {
+    pub outcome: Outcome,
+    /// The distance of a win or a loss.
+    pub distance: Option<u8>,
+    /// The plies that it takes of a move limit. A block must come before the last.
+    needs: u8,
+}
+
+pub type Solved = BTreeMap<Sector, Vec<Value>>;
+
+fn number(position: &Position) -> u64 {
+    Numbering::of(position.sector().unwrap()).number(position)
+}
+
+/// That of a position with any clock and any bans.
+pub fn outcome(solved: &Solved, position: &Position) -> Outcome {
+    if let Some(outcome) = position.outcome() {
+        return outcome;
+    } else if position.has_bans() {
+        return position.turns().map(|turn| of_turn(solved, position, turn)).max().unwrap();
+    }
+    let sector = position.sector().unwrap();
+    let value = solved[&sector][number(position) as usize];
+    let is_late = |limit: u8| position.setup().clock + u16::from(value.needs) > limit.into();
+    if sector.move_limit().is_some_and(is_late) { Outcome::Draw } else { value.outcome }
+}
+
+pub fn of_turn(solved: &Solved, position: &Position, turn: Turn) -> Outcome {
+    let after = position.play(turn).unwrap();
+    let outcome = outcome(solved, &after);
+    if after.side_to_move() == position.side_to_move() { outcome } else { -outcome }
+}
 
 /// A position that is not decided yet.
 struct Open {
     index: usize,
     /// The best that ends the game or places or removes a stone, and the plies that it takes.
-    at_once: Option<(Outcome, u32)>,
+    at_once: Option<(Outcome, u8)>,
     /// Where the other turns lead.
     moves: Vec<u32>,
 }
 
 /// Solves a sector, and the one that its moves lead to, after all else that they lead to.
-pub fn solve_plainly(first: Sector, solved: &mut BTreeMap<Sector, Values>) {
+pub fn solve_plainly(first: Sector, solved: &mut Solved) {
     if solved.contains_key(&first) {
         return;
     }
@@ -28,17 +60,15 @@ pub fn solve_plainly(first: Sector, solved: &mut BTreeMap<Sector, Values>) {
         solve_plainly(next, solved);
     }
 
-    let number = |position: &Position| Numbering::of(position.sector().unwrap()).number(position);
     let offset = |sector| if sector == first { 0 } else { Numbering::of(first).count() };
     let look_at = |position: Position| {
         let (mut at_once, mut moves) = (position.outcome().map(|it| (it, 0)), Vec::new());
         for turn in position.turns() {
-            let after = position.play(turn).unwrap();
-            if turn.from().is_some() && turn.removal().is_none() {
-                moves.push((offset(after.sector().unwrap()) + number(&after)) as u32);
+            if turn.restarts_the_clock() {
+                at_once = at_once.max(Some((of_turn(solved, &position, turn), 1)));
             } else {
-                let stored = || solved[&after.sector().unwrap()][number(&after) as usize].0;
-                at_once = at_once.max(Some((-after.outcome().unwrap_or_else(stored), 1)));
+                let after = position.play(turn).unwrap();
+                moves.push((offset(after.sector().unwrap()) + number(&after)) as u32);
             }
         }
         (at_once, moves)
@@ -52,11 +82,27 @@ pub fn solve_plainly(first: Sector, solved: &mut BTreeMap<Sector, Values>) {
         }));
     }
 
-    let mut outcomes = vec![Outcome::Draw; open.len()];
-    let mut distances = vec![None; open.len()];
-    for level in 0.. {
-        let decide = |Open { index, at_once, moves }: &Open| {
-            let mut after = moves.iter().map(|&next| outcomes[next as usize]);
+    let unlimited = levels(&open, 0, u8::MAX);
+    let limited = first.move_limit().map(|limit| levels(&open, 1, limit));
+    let mut values = unlimited.iter().zip(limited.as_ref().unwrap_or(&unlimited)).map(
+        |(&(_, distance), &(outcome, needs))| Value {
+            outcome,
+            distance: (outcome != Outcome::Draw).then_some(distance),
+            needs,
+        },
+    );
+    for sector in group {
+        solved
+            .insert(sector, values.by_ref().take(Numbering::of(sector).count() as usize).collect());
+    }
+}
+
+/// The outcome of each position, and the level from `first` to `last` at which it is decided.
+fn levels(all: &[Open], first: u8, last: u8) -> Vec<(Outcome, u8)> {
+    let (mut values, mut open) = (vec![(Outcome::Draw, 0); all.len()], Vec::from_iter(all));
+    for level in first..=last {
+        let decide = |Open { index, at_once, moves }: &&Open| {
+            let mut after = moves.iter().map(|&next| values[next as usize].0);
             let is_due = |outcome| at_once.is_some_and(|it| it.0 == outcome && it.1 <= level);
             if is_due(Outcome::Win) || after.clone().any(|it| it == Outcome::Loss) {
                 return Some((*index, Outcome::Win));
@@ -70,13 +116,9 @@ pub fn solve_plainly(first: Sector, solved: &mut BTreeMap<Sector, Values>) {
             break;
         }
         for (index, outcome) in decided {
-            (outcomes[index], distances[index]) = (outcome, Some(level));
+            values[index] = (outcome, level);
         }
-        open.retain(|it| distances[it.index].is_none());
+        open.retain(|it| values[it.index].0 == Outcome::Draw);
     }
-    let mut values = outcomes.into_iter().zip(distances);
-    for sector in group {
-        solved
-            .insert(sector, values.by_ref().take(Numbering::of(sector).count() as usize).collect());
-    }
+    values
 }

@@ -23,6 +23,8 @@ mod view;
 
 use std::io::Read;
 
+use std::collections::BTreeMap;
+
 use malom_db::{Database, Sector, Variant};
 use serde::Serialize;
 use serde_json::json;
@@ -124,7 +126,7 @@ impl Explorer {
             Call::Attempt => &["position", "move"],
             Call::Diagram => &["position", "answer"],
             Call::Review => &["move_limit", "repetitions"],
-            Call::Coverage => &[],
+            Call::Coverage => &["files"],
         };
         let (database, asked) = (&self.database, Parameters::new(query, names, self.variant)?);
         Ok(match call {
@@ -165,14 +167,31 @@ impl Explorer {
             }
             Call::Coverage => {
                 let sectors = Sector::all(asked.variant);
-                to_json(&json!({
+                let mut coverage = json!({
                     "variant": asked.variant.to_string(),
                     "sectors": sectors.len(),
                     "covered": sectors.iter().filter(|it| database.covers(**it)).count(),
-                }))
+                });
+                if asked.parsed("files")?.unwrap_or(false) {
+                    coverage["files"] = table_stems(database, asked.variant).into();
+                }
+                to_json(&coverage)
             }
         })
     }
+}
+
+/// Those of the tables that answer for a game. Some may be named after other games.
+fn table_stems(database: &Database, variant: Variant) -> Vec<String> {
+    let mut stems = BTreeMap::new();
+    for held in database.tables() {
+        if let Some(sector) = held.in_game(variant)
+            && (held == sector || !stems.contains_key(&sector))
+        {
+            stems.insert(sector, held.to_string());
+        }
+    }
+    stems.into_values().collect()
 }
 
 fn to_json(object: &impl Serialize) -> String {

@@ -82,7 +82,7 @@ impl<'a> Parameters<'a> {
     pub(super) fn game(&self) -> Result<(Game, Vec<(Ending, usize)>), Error> {
         let start = match self.get("position") {
             Some(_) => self.position()?,
-            None => Position::start(self.variant),
+            None => Position::checked_start(self.variant)?,
         };
         let (mut game, mut dropped) = (Game::new(start, self.limits()?), Vec::new());
         for (word, ply) in self.get("moves").unwrap_or_default().split_whitespace().zip(1..) {

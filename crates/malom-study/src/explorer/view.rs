@@ -10,6 +10,7 @@ use crate::{
     json::colour,
     layout::{lines, owner, place, squares},
     limits,
+    record::second_in_a_row,
     words::{counted, in_words, plies_to_the_end, task},
 };
 
@@ -18,6 +19,9 @@ pub(super) struct View {
     variant: String,
     start: String,
     start_side: &'static str,
+    /// The plies before a side moves for the second time in a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_in_a_row: Option<usize>,
     position: String,
     fen: String,
     side: &'static str,
@@ -131,6 +135,7 @@ impl View {
             variant: position.variant().to_string(),
             start: game.start().to_string(),
             start_side: colour(game.start().side_to_move()),
+            second_in_a_row: second_in_a_row(&game.start()),
             position: position.to_string(),
             fen: position.to_fen(),
             side: colour(position.side_to_move()),

@@ -11,7 +11,7 @@ const RING_BY_RING: &str =
 /// Reads a position in any notation, with nothing around it.
 pub(crate) fn parse(variant: Variant, text: &str) -> Result<Position, String> {
     let setup = if text.eq_ignore_ascii_case("startpos") {
-        return Ok(Position::start(variant));
+        return Position::checked_start(variant).map_err(|error| error.to_string());
     } else if is_mfen(text) {
         mfen(text).map_err(|cause| format!("MFEN: {cause}"))?
     } else if text.matches('|').count() > 1 && !text.contains('/') {

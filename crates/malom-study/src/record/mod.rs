@@ -21,7 +21,7 @@ use malom_db::{Position, Variant};
 
 pub(crate) use self::{
     illegal::illegal,
-    numbers::Numbering,
+    numbers::{Numbering, second_in_a_row},
     rules::Rules,
     tree::{Number, Tag},
 };
@@ -63,7 +63,7 @@ pub fn position_after(
     }
     let variant = Rules::variant(&record, Some(start.map_or(variant, |start| start.variant())))?;
     let mut position = record.start(variant, start)?;
-    Numbering::of(&record.main, position.side_to_move())?;
+    Numbering::of(&record.main, &position)?;
     for (written, ply) in record.main.turns.iter().zip(1..) {
         let played = if ply == record.main.turns.len() {
             actions::play(&position, written.turn)

@@ -1,6 +1,6 @@
 //! A record's move numbers, which show when a turn is missing.
 
-use malom_db::Color;
+use malom_db::{Color, Position};
 
 use super::tree::{Branch, Number};
 use crate::Error;
@@ -14,11 +14,24 @@ pub(crate) struct Numbering {
     first: u32,
     /// Whether the record gives each ply a number of its own.
     by_ply: bool,
+    /// The depth of a turn by the side that has made the one before it too.
+    second_in_a_row: Option<usize>,
+}
+
+/// The number of plies before the last placer's first move, if that side makes both in a game from there.
+pub(crate) fn second_in_a_row(start: &Position) -> Option<usize> {
+    let setup = start.setup();
+    match setup.in_hand[0] + setup.in_hand[1] {
+        0 => start.turns().any(|turn| start.keeps_the_turn(turn)).then_some(1),
+        _ if !start.variant().switches().last_placer_moves => None,
+        in_hand => Some(usize::from(in_hand) + usize::from(setup.removal_pending)),
+    }
 }
 
 impl Numbering {
     /// That of a main line, which is refused if its numbers do not fit its turns.
-    pub(crate) fn of(main: &Branch, first_mover: Color) -> Result<Numbering, Error> {
+    pub(crate) fn of(main: &Branch, start: &Position) -> Result<Numbering, Error> {
+        let (first_mover, second_in_a_row) = (start.side_to_move(), second_in_a_row(start));
         let written = |depth: usize| main.turns.get(depth).and_then(|turn| turn.number);
         // With two turns, a number for each cannot be told from a turn that is missing.
         let counts_up = |depth: usize| match (written(depth - 1), written(depth)) {
@@ -37,7 +50,7 @@ impl Numbering {
         let leader = if black_leads { first_mover } else { Color::White };
 
         // The first number that is written fixes all the others.
-        let mut numbering = Numbering { first_mover, leader, first: 0, by_ply };
+        let mut numbering = Numbering { first_mover, leader, first: 0, by_ply, second_in_a_row };
         let anchor = (0..main.turns.len()).find_map(|depth| {
             Some(written(depth)?.value.saturating_sub(numbering.at(depth).value))
         });
@@ -48,6 +61,7 @@ impl Numbering {
 
     /// The number that is due, where both players' turns share one.
     pub(crate) fn at(&self, depth: usize) -> Number {
+        let depth = depth + usize::from(self.second_in_a_row.is_some_and(|it| depth >= it));
         let pairs = (depth + usize::from(self.first_mover != self.leader)) / 2;
         let side = if depth.is_multiple_of(2) { self.first_mover } else { !self.first_mover };
         Number { value: self.first.saturating_add(pairs as u32), is_blacks: side == Color::Black }
@@ -67,7 +81,9 @@ impl Numbering {
         for (place, written) in branch.turns.iter().enumerate() {
             let (Some(own), due) = (written.number, self.at(depth + place)) else { continue };
             let may_lack_dots = due.is_blacks && !(needs_dots && place == 0);
-            if own != due && !(own.value == due.value && may_lack_dots) {
+            // Sanmill goes on in pairs when a side moves twice.
+            let in_pairs = Numbering { second_in_a_row: None, ..*self }.at(depth + place);
+            if own != due && own != in_pairs && !(own.value == due.value && may_lack_dots) {
                 let side = if due.is_blacks { Color::Black } else { Color::White };
                 let advice = if is_variation && place == 0 {
                     "a variation takes the place of the turn before it"

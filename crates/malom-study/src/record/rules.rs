@@ -1,14 +1,14 @@
 //! Which game a record is of.
 //!
-//! The names in a Variant tag are Sanmill's, and mean Sanmill's rules. Only its Nine Men's Morris is
-//! the database's game from the first turn on. So what we write has Sanmill's nearest name, for
-//! Sanmill, and a tag of our own that says what was meant.
+//! The names in a Variant tag are Sanmill's, and mean Sanmill's rules. For a game that Sanmill lacks,
+//! we write its nearest name, for Sanmill, and a tag of our own that says what was meant.
 
-use malom_db::{Position, Variant};
+use malom_db::{Position, Setup, Variant};
 
 use super::{Record, Tag};
 use crate::{
     Error,
+    games::in_sanmill,
     text::{bare, excerpt},
 };
 
@@ -17,65 +17,42 @@ const PLAYED_AS: &str = "MalomVariant";
 /// It was played by other rules, and the user asked to judge it by these.
 const JUDGED_AS: &str = "MalomJudgedAs";
 
-/// What a Variant tag means.
-#[derive(Clone, Copy)]
-enum Named {
-    Ours(Variant),
-    /// Sanmill's does not let a player with three stones fly while one is in hand.
-    Lasker,
-    /// The full board is a loss for White, and not a draw.
-    TwelveMen,
-    /// Sanmill's forbids a stone to move straight back into the mill that it left.
-    Morabaraba,
-    Unknown,
+/// The tag that names a record's game, and that game if we play it. There is none without a Variant
+/// tag, or with an empty one.
+fn named_by(record: &Record) -> Result<Option<(&Tag, Option<Variant>)>, Error> {
+    if let Some(tag) = record.tag_named(PLAYED_AS) {
+        return Ok(Some((tag, Some(our_variant(tag)?))));
+    }
+    let Some(tag) = record.tag_named("Variant") else { return Ok(None) };
+    let named = match letters(&tag.value).as_str() {
+        "" => return Ok(None),
+        "9mensmorris" | "standard9mm" | "standard" => Some(Variant::Standard),
+        name => {
+            let ours = || bare(&tag.value).parse().or_else(|_| name.parse()).ok();
+            sanmills(tag).map(|(_, variant)| variant).or_else(ours)
+        }
+    };
+    Ok(Some((tag, named)))
 }
 
-impl Named {
-    /// There is none without a Variant tag, or with an empty one.
-    fn by(record: &Record) -> Result<Option<(&Tag, Named)>, Error> {
-        if let Some(tag) = record.tag_named(PLAYED_AS) {
-            return Ok(Some((tag, Named::Ours(our_variant(tag)?))));
-        }
-        let Some(tag) = record.tag_named("Variant") else { return Ok(None) };
-        let letters = String::from_iter(tag.value.chars().filter(|c| c.is_alphanumeric()));
-        let named = match letters.to_lowercase().as_str() {
-            "" => return Ok(None),
-            "ninemensmorris" | "9mensmorris" | "standard9mm" | "standard" => {
-                Named::Ours(Variant::Standard)
-            }
-            "laskermorris" => Named::Lasker,
-            "twelvemensmorris" => Named::TwelveMen,
-            "morabaraba" => Named::Morabaraba,
-            other => other.parse().map_or(Named::Unknown, Named::Ours),
-        };
-        Ok(Some((tag, named)))
-    }
+fn letters(name: &str) -> String {
+    String::from_iter(name.chars().filter(|c| c.is_alphanumeric())).to_lowercase()
+}
 
-    /// Ours with the same board and stones.
-    fn nearest(self) -> Option<Variant> {
-        match self {
-            Named::Ours(variant) => Some(variant),
-            Named::Lasker => Some(Variant::Lasker),
-            Named::TwelveMen | Named::Morabaraba => Some(Variant::Morabaraba),
-            Named::Unknown => None,
-        }
-    }
+fn sanmills(tag: &Tag) -> Option<(&'static str, Variant)> {
+    in_sanmill().find(|(name, _)| letters(name) == letters(&tag.value))
+}
 
-    /// How it differs from the nearest, in a game that starts there.
-    fn difference(self, start: &Position) -> Option<&'static str> {
-        let setup = start.setup();
-        let in_hand = u32::from(setup.in_hand[0] + setup.in_hand[1]);
-        let can_fill_the_board = (setup.stones[0] | setup.stones[1]).count_ones() + in_hand == 24;
-        match self {
-            Named::Ours(_) => None,
-            Named::Lasker => (in_hand > 0).then_some("lets nobody fly with a stone in hand"),
-            Named::TwelveMen => {
-                can_fill_the_board.then_some("makes the full board a loss for White")
-            }
-            Named::Morabaraba => Some("restricts repeated mills"),
-            Named::Unknown => Some(NOT_HELD),
-        }
-    }
+/// The same position in another game, if the two play alike from there on.
+fn in_game(start: &Position, variant: Variant) -> Option<Position> {
+    let settled = Position::new(Setup { removal_pending: false, ..start.setup() }).ok()?;
+    let is_alike = settled.sector().is_none_or(|sector| sector.in_game(variant).is_some());
+    let twin = Position::new(Setup { variant, ..start.setup() }).ok().filter(|_| is_alike)?;
+    start.turns().all(|it| start.keeps_the_turn(it) == twin.keeps_the_turn(it)).then_some(twin)
+}
+
+fn has_same_equipment(one: Variant, other: Variant) -> bool {
+    (one.stones(), one.switches().diagonals) == (other.stones(), other.switches().diagonals)
 }
 
 const NOT_HELD: &str = "has rules that the database does not hold";
@@ -97,20 +74,24 @@ pub(crate) struct Rules {
     variant: Variant,
     /// The record's name for its own rules, if those are others.
     pub(crate) in_place_of: Option<String>,
-    /// Whether its Variant tag is one of Sanmill's that means these rules in this game.
-    is_named_rightly: bool,
+    /// Its Variant tag, if that is one of Sanmill's which means these rules in this game.
+    in_sanmill: Option<&'static str>,
 }
 
 impl Rules {
-    /// The game whose board and stones the record has. `given` is what the caller asks for.
+    /// The game that the record is read in. `given` is what the caller asks for.
     pub(crate) fn variant(record: &Record, given: Option<Variant>) -> Result<Variant, Error> {
         let asked = Rules::asked(record, given)?;
-        let Some((tag, named)) = Named::by(record)? else { return Ok(asked.unwrap_or_default()) };
-        match (named.nearest(), asked) {
-            (Some(nearest), Some(asked)) if nearest != asked => {
+        let Some((tag, named)) = named_by(record)? else { return Ok(asked.unwrap_or_default()) };
+        match (named, asked) {
+            // An earlier review has settled that it may be judged so.
+            (Some(named), Some(asked))
+                if !has_same_equipment(named, asked)
+                    && Rules::asked(record, None)? != Some(asked) =>
+            {
                 Err(refusal(tag, &format!("is not the {asked} that was asked for")))
             }
-            (Some(variant), _) | (_, Some(variant)) => Ok(variant),
+            (_, Some(variant)) | (Some(variant), _) => Ok(variant),
             (None, None) => {
                 let advice = "to judge the game as one that it holds, choose a variant";
                 Err(refusal(tag, &format!("{NOT_HELD}; {advice}")))
@@ -122,29 +103,26 @@ impl Rules {
         Ok(given.or(record.tag_named(JUDGED_AS).map(our_variant).transpose()?))
     }
 
-    /// Refuses a record of other rules than those of `start`, unless the user has asked for these.
+    /// Those of a record that starts there, and that start. Where one of Sanmill's games has become one
+    /// of Malom's, it is judged as that, so that sector files answer too.
     pub(crate) fn of(
         record: &Record,
         given: Option<Variant>,
-        start: &Position,
-    ) -> Result<Rules, Error> {
-        let variant = start.variant();
-        let mut rules = Rules { variant, in_place_of: None, is_named_rightly: false };
-        let Some((tag, named)) = Named::by(record)? else { return Ok(rules) };
-        match named.difference(start) {
-            None => rules.is_named_rightly = !matches!(named, Named::Ours(_)),
-            Some(_) if Rules::asked(record, given)?.is_some() => {
-                rules.in_place_of = Some(tag.value.replace(char::is_control, " "));
-            }
-            Some(difference) => {
-                let cause = format!(
-                    "{difference} in Sanmill, unlike the database's {variant}; \
-                     to judge the game as {variant} all the same, choose a variant"
-                );
-                return Err(refusal(tag, &cause));
+        mut start: Position,
+    ) -> Result<(Rules, Position), Error> {
+        let (mut in_place_of, mut in_sanmill) = (None, None);
+        if let Some((tag, named)) = named_by(record)? {
+            if named.and_then(|named| in_game(&start, named)).is_none() {
+                in_place_of = Some(tag.value.replace(char::is_control, " "));
+            } else if let Some((name, named)) = sanmills(tag).filter(|_| !tag.is(PLAYED_AS)) {
+                in_sanmill = Some(name);
+                let mut malom = Variant::MALOM.iter().filter(|&&it| has_same_equipment(it, named));
+                if Rules::asked(record, given)?.is_none() {
+                    start = malom.find_map(|&it| in_game(&start, it)).unwrap_or(start);
+                }
             }
         }
-        Ok(rules)
+        Ok((Rules { variant: start.variant(), in_place_of, in_sanmill }, start))
     }
 
     /// Whether [`Rules::tags`] takes the place of that one.
@@ -154,18 +132,22 @@ impl Rules {
 
     /// The tags with which Sanmill accepts the turns, and we read back the same game.
     pub(crate) fn tags(&self) -> Vec<(&'static str, String)> {
-        let nearest = match self.variant {
-            Variant::Lasker => "Lasker Morris",
-            // Sanmill's Morabaraba would refuse some turns that are legal in ours.
-            Variant::Morabaraba => "Twelve Men's Morris",
-            _ => "Nine Men's Morris",
+        let turns_of = |variant: Variant| {
+            let it = variant.switches();
+            (it.stones, it.diagonals, it.take_any, it.move_while_placing, it.last_placer_moves)
         };
-        let mut tags = vec![("Variant", self.in_place_of.clone().unwrap_or(nearest.to_owned()))];
-        if self.in_place_of.is_some() {
-            tags.push((JUDGED_AS, self.variant.to_string()));
-        } else if self.variant != Variant::Standard && !self.is_named_rightly {
-            tags.push((PLAYED_AS, self.variant.to_string()));
+        let exact = in_sanmill().find(|&(_, same)| same == self.variant).map(|(name, _)| name);
+        let nearest = || in_sanmill().find(|&(_, near)| turns_of(near) == turns_of(self.variant));
+        let ours = self.variant.to_string();
+        match (&self.in_place_of, self.in_sanmill.or(exact)) {
+            (Some(own), _) => vec![("Variant", own.clone()), (JUDGED_AS, ours)],
+            (None, Some(name)) => vec![("Variant", name.to_owned())],
+            (None, None) => {
+                vec![
+                    ("Variant", nearest().map_or("Custom", |it| it.0).to_owned()),
+                    (PLAYED_AS, ours),
+                ]
+            }
         }
-        tags
     }
 }

@@ -154,7 +154,7 @@ impl Record {
         given: Option<Position>,
     ) -> Result<Position, Error> {
         let Some((line, text)) = &self.start else {
-            return Ok(given.unwrap_or(Position::start(variant)));
+            return Ok(given.map_or_else(|| Position::checked_start(variant), Ok)?);
         };
         let own = notation::parse(variant, text).map_err(|cause| Error::at(*line, cause))?;
         if given.is_some_and(|given| given != own) {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::{
-    plan::{LadderId, Planned, Subject, short_and_band, verify_checksums},
+    plan::{LadderId, Planned, Subject, omits_removals, short_and_band, verify_checksums},
     run::{Ladders, ladder_pieces},
     work::Work,
 };
@@ -48,7 +48,7 @@ pub(super) fn assemble(
             sector,
             counts,
             rows,
-            omits_removals: rows != StoredRows::None && sector.in_hand() == [0, 0],
+            omits_removals: rows != StoredRows::None && omits_removals(sector),
             ladder: outcomes,
             distances,
         });

@@ -7,25 +7,19 @@ use std::{cell::RefCell, ops::Range};
 
 use malom_db::{
     Database, Outcome, Sector,
-    tables::layout::{Numbering, Rows, colouring, stones_of},
+    tables::layout::{Numbering, Rows, colouring, packed::StoredRows, stones_of},
 };
 use rayon::prelude::*;
 
 use super::{
     keys::{Keys, outcome_code, win_record},
-    plan::{LadderId, Planned, Subject, table_of},
+    plan::{LadderId, Planned, Subject, omits_removals},
     work::Work,
 };
 use crate::{
     Error, ErrorKind,
-    game::{
-        board::Goal,
-        cpu::{Cpu, Vector},
-        outcomes::Outcomes,
-        plane::{Plane, row_of_counts, set_bit},
-        stage::Stage,
-        sweep::{Leading, Sweeper},
-    },
+    folder::table_of,
+    game::{board::Goal, cpu::Cpu, outcomes::Outcomes, plane::Plane, stage::Stage, sweep::Sweeper},
 };
 
 /// A thread takes so many rows at a time. It is even, so that their half bytes fill whole ones.
@@ -56,7 +50,7 @@ fn outcome_of([loss, win]: [bool; 2]) -> Outcome {
 
 impl<'a, C: Cpu> Gatherer<'a, C> {
     pub(super) fn gather(&self) -> Result<(), Error> {
-        let is_ending = |sector: &Sector| sector.in_hand() == [0, 0];
+        let is_ending = |sector: &Sector| omits_removals(*sector);
         let (endings, others): (Vec<LadderId>, Vec<_>) = self
             .wanted
             .iter()
@@ -75,7 +69,17 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
             let take = |_, goal: Goal| Ok(earlier.borrow_mut()[goal as usize].take());
             let [wins, holds] = Goal::BOTH.map(|goal| self.sweeper.by_restart(stage, goal, &take));
             let by_removal = [wins?, holds?];
-            let planes = self.planes_of(stage, &by_removal)?;
+            let (mut planes, searched) = self.sweeper.decode(stage, self.tables)?;
+            for goal in Goal::BOTH {
+                let [plane, other] = goal.first(planes.each_mut());
+                self.sweeper.fill_in(
+                    &searched,
+                    goal,
+                    plane,
+                    Some(other),
+                    &by_removal[goal as usize],
+                )?;
+            }
             for &id in endings.iter().filter(|id| stage.sectors.contains(&id.sector)) {
                 self.save_outcomes(id, [&planes, &by_removal])?;
             }
@@ -84,61 +88,8 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
         Ok(())
     }
 
-    /// The stored tables are read. The others are a turn away from those.
-    fn planes_of(&self, stage: &Stage, by_removal: &[Plane; 2]) -> Result<[Plane<'a>; 2], Error> {
-        let (Sweeper { cpu, pool, watch, .. }, stones) = (&self.sweeper, stage.id.stones());
-        let tables = stage.sectors.iter().map(|&it| Ok((it, table_of(self.tables, it)?)));
-        let (stored, searched): (Vec<_>, Vec<_>) =
-            tables.collect::<Result<Vec<_>, Error>>()?.into_iter().partition(|it| it.1.is_stored());
-        let [mut wins, mut holds] = [pool.plane(stones)?, pool.plane(stones)?];
-        let (width, every_slot) = (wins.width, (1 << stones) - 1);
-        let [win_shares, hold_shares] = [&mut wins, &mut holds]
-            .map(|it| it.vectors_mut().par_chunks_mut(ROWS_IN_SHARE * width));
-        win_shares.zip(hold_shares).enumerate().try_for_each(|(share, (wins, holds))| {
-            watch.check()?;
-            wins.fill(Vector::NONE);
-            holds.fill(Vector::NONE);
-            let first = share * ROWS_IN_SHARE;
-            let rows = first as u32..(first + wins.len() / width) as u32;
-            for (_, table) in &stored {
-                let mut enter = |row: u32, colouring: usize, outcome| {
-                    let start = (row as usize - first) * width;
-                    set_bit(&mut wins[start..], colouring, outcome == Outcome::Win);
-                    set_bit(&mut holds[start..], colouring ^ every_slot, outcome != Outcome::Loss);
-                };
-                cpu.run(
-                    #[inline(always)]
-                    || table.each_outcome(rows.clone(), &mut enter),
-                )?;
-            }
-            Ok::<_, Error>(())
-        })?;
-        if searched.is_empty() {
-            return Ok([wins, holds]);
-        }
-
-        for goal in Goal::BOTH {
-            let attacker = usize::from(!goal.colour());
-            let has =
-                |count| searched.iter().any(|it| u32::from(it.0.on_board()[attacker]) == count);
-            let open = row_of_counts(stones, has);
-            let (plane, other) =
-                if goal == Goal::Win { (&mut wins, &holds) } else { (&mut holds, &wins) };
-            self.sweeper.each_row::<()>(
-                plane,
-                #[inline(always)]
-                |work, row, _| {
-                    let mut new = std::mem::take(&mut work.spare);
-                    new.copy_from_slice(by_removal[goal as usize].row(work.number));
-                    work.plan_slides(Leading::Quiet(other));
-                    work.add_steps(goal, Leading::Quiet(other), &mut new);
-                    self.sweeper.finish_row(&mut new, None, &open);
-                    row.iter_mut().zip(&new).for_each(|(old, &new)| *old = cpu.or(*old, new));
-                    work.spare = new;
-                },
-            )?;
-        }
-        Ok([wins, holds])
+    fn stored_rows(&self, id: LadderId) -> StoredRows {
+        self.plan.iter().find(|it| it.sector == id.sector).expect("it is planned").rows
     }
 
     /// Saves the half bytes that `codes` gives for each share of rows, which are one for each number.
@@ -170,22 +121,25 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
         Ok(())
     }
 
-    /// With stones in hand, every position is a key.
+    /// Every position of the stored rows is a key.
     fn copy_table(&self, id: LadderId) -> Result<(), Error> {
         let (table, stones) = (table_of(self.tables, id.sector)?, Numbering::of(id.sector).stones);
+        let stored = self.stored_rows(id);
         self.save_codes(id, |rows, codes| {
             let occupied = rows.clone().map(|row| Rows::get().occupied(stones, row));
-            let is_least = Vec::from_iter(occupied.map(least_copies));
+            let copies =
+                occupied.map(|occupied| (stored.include(occupied), least_copies(occupied)));
+            let copies = Vec::from_iter(copies);
             Ok(table.each_outcome(rows.clone(), |row, colouring, outcome| {
-                let is_key = is_least[(row - rows.start) as usize](colouring);
+                let (is_stored, is_least) = &copies[(row - rows.start) as usize];
+                let is_key = *is_stored && is_least(colouring);
                 codes.push(u8::from(is_key) * outcome_code(outcome, Outcome::Loss));
             })?)
         })
     }
 
     fn save_outcomes(&self, id: LadderId, planes: [&[Plane; 2]; 2]) -> Result<(), Error> {
-        let stored =
-            self.plan.iter().find(|it| it.sector == id.sector).expect("it is planned").rows;
+        let stored = self.stored_rows(id);
         let [outcomes, by_removal] = planes.map(|planes| Outcomes::new(id.sector, planes));
         let numbering = outcomes.numbering;
         let colourings =

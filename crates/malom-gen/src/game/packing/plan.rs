@@ -11,7 +11,7 @@ use malom_db::{
     },
 };
 
-use crate::{Error, ErrorKind, game::stage::flies};
+use crate::{Error, ErrorKind, folder::table_of};
 
 /// What a ladder answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,13 +53,19 @@ impl fmt::Display for LadderId {
 /// The longest win for which the file tells only that it is short, and the plies that a band spans.
 /// The fewer turns there are, the deeper a search can go.
 pub(super) fn short_and_band(winning: Sector) -> [u16; 2] {
-    match flies(winning) {
+    match winning.flying() {
         _ if winning.in_hand() != [0, 0] => [3, 2],
         [true, _] => [3, 2],
         [_, true] => [7, 4],
         _ if winning.on_board().iter().sum::<u8>() < 15 => [11, 8],
         _ => [15, 12],
     }
+}
+
+/// Whether a position is left out where a removal is as good as its outcome. What a removal is worth
+/// under a ban takes more than the solver's planes of one stage.
+pub(super) fn omits_removals(sector: Sector) -> bool {
+    sector.in_hand() == [0, 0] && !sector.variant().switches().no_return
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -94,19 +100,19 @@ impl Planned {
     }
 }
 
-pub(super) fn table_of(tables: &Database, sector: Sector) -> Result<Table<'_>, Error> {
-    let cause = "the table is missing; `malom solve` makes it";
-    let missing = || Error::new(ErrorKind::Unsupported, sector.table_name(), cause);
-    tables.table(sector)?.known().ok_or_else(missing)
-}
-
 fn stored_rows(sector: Sector, table: Table) -> StoredRows {
     const SMALL: u64 = 1_000_000;
     let ([own, others], in_hand) = (sector.on_board(), sector.in_hand().iter().sum());
     match in_hand {
         _ if !table.is_stored() => StoredRows::None,
         // Each slide leads from one half to the other.
-        0 if own == others && sector.has_moves() && !flies(sector)[0] => StoredRows::Even,
+        0 if own == others
+            && sector.has_moves()
+            && !sector.flying()[0]
+            && sector.move_limit().is_none() =>
+        {
+            StoredRows::Even
+        }
         _ if sector.has_moves() || table.positions() <= SMALL => StoredRows::All,
         // The last placements are the largest, and have the fewest empty squares to try. One layer
         // cuts the search through them short.
@@ -133,7 +139,9 @@ pub(super) fn is_held_by(plan: &[Planned], file: &Path) -> bool {
             (table.counts() == planned.counts && wins.is_some() == planned.plies.is_some())
                 .then_some(())
         };
-        plan.iter().try_for_each(held).filter(|()| packed.tables().len() == plan.len())
+        plan.iter()
+            .try_for_each(held)
+            .filter(|()| packed.tables().eq(plan.iter().map(|it| it.sector)))
     };
     file.is_file() && is_held().is_some()
 }
