@@ -70,7 +70,7 @@ need_tables() {
     fi
     local sum
     sum=$(cd "$MALOM_TABLES" && sha256sum std_* | LC_ALL=C sort | sha256sum)
-    grep -F "${sum%% *}" docs/data.md || { echo "docs/data.md lacks the tables' sum: $sum" && exit 1; }
+    grep -F "${sum%% *}" docs/rules.md || { echo "docs/rules.md lacks the tables' sum: $sum" && exit 1; }
 }
 
 # Makes a repository of the files as they are now, committed or not.

@@ -55,9 +55,11 @@ impl Guard {
     /// The state as a position, if the rules let it be probed.
     fn position_of(&self, state: &impl MillState) -> Option<Position> {
         if !self.coverage.cell(state.on_board(), state.in_hand()).is_empty()
-            && state.variant().is_none_or(|variant| variant == self.variant)
             && let Ok(setup) = state::setup_of(self.variant, state)
             && let Ok(position) = Position::checked(setup)
+            && state.variant().is_none_or(|own| {
+                position.counts.in_game(own).essence() == position.counts.essence()
+            })
             && (position.removal_pending || position.sector().is_some())
         {
             return self.rules.objection_to_state(&position, state).is_none().then_some(position);

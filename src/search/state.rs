@@ -39,7 +39,8 @@ pub trait MillState {
         None
     }
 
-    /// The game, if the state knows it. A prober for another game then leaves the state alone.
+    /// The game, if the state knows it. A prober for a game that plays otherwise from there then leaves
+    /// the state alone.
     #[inline]
     fn variant(&self) -> Option<Variant> {
         None

@@ -15,6 +15,7 @@ mod referee;
 mod rules;
 mod sums;
 mod tables;
+mod variants;
 
 use malom_db::{Database, Error, ErrorKind, Options, Position, Value};
 use malom_testkit::Folder;

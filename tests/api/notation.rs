@@ -128,7 +128,12 @@ fn other_bad_names_are_refused() {
     for text in ["std_3_3_0", "std_3_3_0_0_0", "std_03_3_0_0", "std_2_3_0_0", "std_9_9_255_0"] {
         assert_error(text.parse::<Sector>(), InvalidInput, "sector", "");
     }
-    assert_error("nine".parse::<Variant>(), InvalidInput, "variant", "std, lask or mora");
+    assert_error(
+        "nine".parse::<Variant>(),
+        InvalidInput,
+        "variant",
+        "is not a game; there are std, lask, mora",
+    );
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn each_kind_of_bad_file_is_named_with_its_cause() {
         (b"<!DOCTYPE html><html>".repeat(9), ErrorKind::Damaged, "not a table"),
         (malom_testkit::ASSET_3V3.to_vec(), ErrorKind::Damaged, "as a table does"),
         (other, ErrorKind::Damaged, "it holds std_3_4_0_0"),
-        (changed(8, 3), ErrorKind::Unsupported, "format version 2"),
+        (changed(8, 2), ErrorKind::Unsupported, "format version 3"),
         (changed(20, 1), ErrorKind::Damaged, "header fails its checksum"),
         (changed(5000, 1), ErrorKind::Damaged, "index fails its checksum"),
     ] {

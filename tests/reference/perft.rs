@@ -1,18 +1,11 @@
 //! Move generation against the counts of Sanmill's engine.
 
-use malom_db::{Position, Setup};
-use malom_testkit::reference::rows;
-
-fn perft(position: &Position, depth: i64) -> i64 {
-    match depth {
-        1 => position.turns().count() as i64,
-        _ => position.turns().map(|turn| perft(&position.play(turn).unwrap(), depth - 1)).sum(),
-    }
-}
+use malom_db::{Position, Setup, Variant};
+use malom_testkit::{perft, reference::rows};
 
 #[test]
 #[ignore = "needs the reference material in MALOM_REFERENCE"]
-fn counts_match_except_where_lasker_flies_with_a_stone_in_hand() {
+fn counts_match_and_differ_only_where_malom_flies_with_a_stone_in_hand() {
     let rows = rows("tgf/perft.tsv");
     assert_eq!(rows.len(), 36);
     for row in rows {
@@ -22,7 +15,12 @@ fn counts_match_except_where_lasker_flies_with_a_stone_in_hand() {
         let from_fen = Position::parse(row.variant(), &row["fen"]).unwrap();
         assert_eq!(Setup { clock: 0, ..from_fen.setup() }, position.setup());
         let gap = row.number("lasker_fly_gap_depth");
+        let mut switches = row.variant().switches();
+        switches.flying_with_hand = false;
+        let in_tgf =
+            Position::new(Setup { variant: Variant::new(switches).unwrap(), ..position.setup() });
         for depth in 1..=4 {
+            assert_eq!(perft(in_tgf.as_ref().unwrap(), depth), row.number(&format!("d{depth}")));
             let (ours, theirs) = (perft(&position, depth), row.number(&format!("d{depth}")));
             let differs = gap != 0 && depth >= gap;
             assert!(

@@ -1,12 +1,11 @@
 //! `malom info`: what a folder or packed file covers, and what it lacks.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use clap::Args;
 use indicatif::ProgressBar;
 use malom_db::{Database, Error, Sector, Variant, Walk, raw, tables::PackedFile};
 use malom_study::{
-    games,
     remedy::{remedy, solve_command},
     text::printable,
     words::counted,
@@ -17,6 +16,7 @@ use serde::Serialize;
 use crate::{
     args::{DbFlag, Memory, sector},
     census::{self, Census},
+    coverage::{GameRow, WholeGame, all_games, write_games},
     status::{Failure, Status},
     view::{self, STRONG, turns::wrapped},
 };
@@ -66,7 +66,7 @@ struct InfoObject {
     missing: Vec<String>,
     whole_game: WholeGame,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    games: Vec<WholeGame>,
+    games: Vec<GameRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     packed_files: Vec<PackedObject>,
 }
@@ -90,48 +90,6 @@ impl From<&PackedFile> for PackedObject {
             fingerprint: file.fingerprint(),
         }
     }
-}
-
-/// How much of the official set of sectors is there. No turn leads to some of them from the start.
-#[derive(Serialize)]
-struct WholeGame {
-    variant: String,
-    sectors: usize,
-    covered: usize,
-    rules: String,
-}
-
-impl WholeGame {
-    fn of(database: &Database, variant: Variant) -> WholeGame {
-        let all = Sector::all(variant);
-        let covered = all.iter().filter(|&&sector| database.covers(sector)).count();
-        let rules = games::in_words(variant);
-        WholeGame { variant: variant.to_string(), sectors: all.len(), covered, rules }
-    }
-
-    /// Those with a name, and any others that the database has files of.
-    fn all(database: &Database) -> Vec<WholeGame> {
-        let mut others = Vec::from_iter(database.tables().map(Sector::variant));
-        others.dedup();
-        others.retain(|variant| !Variant::ALL.contains(variant));
-        Variant::ALL
-            .iter()
-            .chain(&others)
-            .map(|&variant| WholeGame::of(database, variant))
-            .collect()
-    }
-}
-
-fn write_games(out: &mut impl Write, games: &[WholeGame]) -> io::Result<()> {
-    const NAME: usize = 19;
-    writeln!(out, "\n{STRONG}{:<NAME$} {:>12}  rules{STRONG:#}", "--variant", "sectors")?;
-    for WholeGame { variant, sectors, covered, rules } in games {
-        let mut start = format!("{variant:<NAME$} {:>12}", format!("{covered} of {sectors}"));
-        for line in wrapped(rules.split(' ').map(str::to_owned), 46) {
-            writeln!(out, "{:<32}  {line}", std::mem::take(&mut start))?;
-        }
-    }
-    writeln!(out, "House rules follow a name, as in std+no-flying+take-any+limit-60.")
 }
 
 #[derive(Serialize)]
@@ -221,7 +179,7 @@ pub fn run(arguments: &InfoArgs, status: &mut Status) -> Result<(), Failure> {
     let variant = arguments.variant.or(asked.last().map(|it| it.variant())).unwrap_or_default();
     let whole_game = WholeGame::of(&database, variant);
     let is_overview = arguments.sectors.is_empty() && arguments.variant.is_none();
-    let games = if is_overview { WholeGame::all(&database) } else { Vec::new() };
+    let games = if is_overview { all_games(&database) } else { Vec::new() };
     let solvable = missing.last().copied().filter(|sector| remedy(&database, *sector).is_some());
     if arguments.json {
         let name = |it: &Sector| match Variant::MALOM.contains(&it.variant()) {

@@ -4,6 +4,7 @@ mod args;
 mod census;
 mod command;
 mod contest;
+mod coverage;
 mod digests;
 mod export;
 mod files;

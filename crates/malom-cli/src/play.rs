@@ -249,14 +249,13 @@ impl Session {
 
     /// Makes the database's turn, if it is due, and shows the board.
     fn reply(&mut self) -> Result<(), Failure> {
-        if self.position().side_to_move() != self.person && self.game.ending().is_none() {
+        while self.position().side_to_move() != self.person && self.game.ending().is_none() {
             let ranking = turns_to_play(&self.database, &self.game)?;
             self.missing = ranking.missing();
             let turn = ranking.strongest().min_by_key(Turn::to_string);
-            if let (Some(turn), None) = (turn, self.missing) {
-                self.say(format_args!("{} plays {turn}.\n", !self.person))?;
-                self.game.play(turn)?;
-            }
+            let (Some(turn), None) = (turn, self.missing) else { break };
+            self.say(format_args!("{} plays {turn}.\n", !self.person))?;
+            self.game.play(turn)?;
         }
         self.show()
     }
@@ -269,8 +268,10 @@ impl Session {
 
     fn undo(&mut self) -> Result<(), Failure> {
         if self.mill.take().is_none() {
-            let is_persons = |(_, after): &(Turn, Position)| after.side_to_move() != self.person;
-            let Some(last) = self.game.turns().iter().rposition(is_persons) else {
+            let afters = self.game.turns().iter().map(|&(_, after)| after);
+            let mut befores = Vec::from_iter([self.game.start()].into_iter().chain(afters));
+            befores.pop();
+            let Some(last) = befores.iter().rposition(|it| it.side_to_move() == self.person) else {
                 return self.say("There is no turn of yours to take back.");
             };
             while self.game.turns().len() > last {

@@ -166,23 +166,24 @@ impl Arena<'_> {
             } else if game.limits().plies.is_none() && game.recorded().count() >= MOST_QUIET_PLIES {
                 break Outcome::Draw;
             }
-            let (mover, contestant) = (game.position().side_to_move(), &mut self.contestants[side]);
+            let (before, contestant) = (game.position(), &mut self.contestants[side]);
             let turn = contestant.choose(&game, root.as_ref(), &mut self.rng, seeds[side])?;
             let turn = turn.ok_or_else(|| self.what_is_missing(&game.position()))?;
             game.play(turn).expect("every player chooses a legal turn");
 
-            let next = self.root(&game, 1 - side)?;
-            let for_opponent =
+            let next_side = if before.keeps_the_turn(turn) { side } else { 1 - side };
+            let next = self.root(&game, next_side)?;
+            let for_next =
                 next.as_ref().map(RootTurns::wdl).or_else(|| self.prober.probe(&game.position()));
             let kept = match game.ending() {
-                Some(ending) => Some(ending.outcome_for(mover)),
-                None => for_opponent.map(|wdl| -wdl.outcome()),
+                Some(ending) => Some(ending.outcome_for(before.side_to_move())),
+                None => for_next.map(|wdl| before.across(turn, wdl.outcome())),
             };
             if let (Some(root), Some(kept)) = (root, kept) {
                 let is_blunder = kept < root.wdl().outcome() && !root.turns().contains(&turn);
                 self.tallies[side].blunders += u64::from(is_blunder);
             }
-            (root, side) = (next, 1 - side);
+            (root, side) = (next, next_side);
         };
         self.results.add(if opener == 0 { outcome } else { -outcome });
         for (side, outcome) in [(opener, outcome), (1 - opener, -outcome)] {

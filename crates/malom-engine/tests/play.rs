@@ -146,7 +146,8 @@ fn a_match_is_repeatable_fair_and_counts_blunders() {
 #[test]
 fn every_game_can_be_played_from_the_start() {
     let searchers = [Player::AlphaBeta, Player::MctsWithDatabase];
-    for (variant, player) in Variant::ALL.iter().flat_map(|&game| searchers.map(|by| (game, by))) {
+    let games = Variant::ALL.iter().filter(|game| game.switches().other_placing.is_none());
+    for (variant, player) in games.flat_map(|&game| searchers.map(|by| (game, by))) {
         let mut settings =
             Match::new([player, Player::Random], Position::start(variant).sector().unwrap());
         (settings.games, settings.depth) = (10, [3; 2]);
@@ -187,4 +188,19 @@ fn a_match_with_no_limits_still_ends() {
     (settings.games, settings.limits) = (20, malom_db::Limits::NONE);
     let [first, _] = settings.play(&Database::embedded()).unwrap().tallies;
     assert_eq!((first.wins + first.draws + first.losses, first.blunders), (20, 0));
+}
+
+/// No placement closes a mill, and White would close one at its next turn.
+#[test]
+fn the_tree_search_knows_that_the_last_placer_moves_again() {
+    let start = Position::parse("nerenchi".parse().unwrap(), "a1,d1,e4/a7,g4+1 b").unwrap();
+    let mut settings = malom_engine::MctsSettings::default();
+    (settings.budget, settings.check_cache) = (Budget::Simulations(3000), true);
+    let mut searcher = malom_engine::Mcts::new(&Default::default(), &settings).unwrap();
+    let decision =
+        searcher.search(&malom_db::Game::new(start, malom_db::Limits::USUAL), 1).unwrap();
+    assert_eq!(
+        (decision.proven, decision.candidates[0].plies),
+        (Some(malom_db::Outcome::Win), Some(2))
+    );
 }

@@ -234,3 +234,24 @@ fn a_table_that_contradicts_its_removals_is_not_packed() {
     assert!(error.to_string().starts_with("std_3_3_0_0.wdl: it contradicts"), "{error}");
     assert!(!file.exists());
 }
+
+/// A limit with a ban, a side that moves twice, and tables under the names of other games.
+#[test]
+fn other_rules_are_packed_too() {
+    for top in ["sanmill-morabaraba_5_4_0_0", "nerenchi_3_3_1_1"] {
+        let folder = solved(top, SolverOptions::default());
+        let file = folder.path().join("part.malom");
+        packer(folder.path(), top, &file).run(&false.into(), |_| {}).unwrap();
+        let (packed, tables) = (open(&file), open(folder.path()));
+        assert_eq!(packed.sectors(), tables.sectors_of(sector(top).variant()));
+        for sector in packed.sectors() {
+            let table = tables.table(sector).unwrap().known().unwrap();
+            same::outcomes(
+                [&packed, &tables],
+                table,
+                Vec::from_iter((0..table.positions()).step_by(499)),
+            );
+        }
+        same::values_and_best_turns([&packed, &tables], 20);
+    }
+}

@@ -290,7 +290,7 @@ fn damaged_tables_are_made_again_and_newer_ones_are_left_alone() {
     repair.run(&false.into(), |_| {}).unwrap();
     assert_eq!(contents(folder.path()), before);
 
-    bytes[8] = 2;
+    bytes[8] = 3;
     fs::write(&path, &bytes).unwrap();
     assert_eq!(repair.run(&false.into(), |_| {}).unwrap_err().kind(), ErrorKind::Unsupported);
     assert_eq!(fs::read(&path).unwrap(), bytes);

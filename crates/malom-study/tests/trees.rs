@@ -345,6 +345,22 @@ fn what_we_write_has_the_tags_that_sanmill_needs() {
             "[Variant \"Twelve Men's Morris\"]\n[MalomVariant \"mora\"]".to_owned(),
         ),
         (
+            "d6".to_owned(),
+            "twelve".parse().ok(),
+            "[Variant \"Twelve Men's Morris\"]\n\n".to_owned(),
+        ),
+        (
+            "d6".to_owned(),
+            "std+take-any".parse().ok(),
+            "[Variant \"Custom\"]\n[MalomVariant \"std+take-any\"]".to_owned(),
+        ),
+        (
+            "[Variant \"Nerenchi\"][FEN \"a1,a4,b2+1/g1,g4,d6+1 w\"] 1. c5 f4 2. d6-d7 c5-c4"
+                .to_owned(),
+            None,
+            "1. c5 f4 2... d6-d7 3. c5-c4".to_owned(),
+        ),
+        (
             "[Variant \"Russian Mill\"] d6".to_owned(),
             Some(Variant::Standard),
             "[Variant \"Russian Mill\"]\n[MalomJudgedAs \"std\"]".to_owned(),
@@ -368,14 +384,23 @@ fn other_rules_are_refused_unless_asked_for_and_then_named() {
     for (name, start, variant, cause) in [
         ("Russian Mill", WON, Variant::Standard, "rules that the database does not hold"),
         ("Custom", WON, Variant::Standard, "rules that the database does not hold"),
-        ("Lasker Morris", "a1,a4+1/d7,g7,g4 w", Variant::Lasker, "with a stone in hand"),
-        ("Twelve Men's Morris", "+12/+12 w", Variant::Morabaraba, "the full board"),
-        ("Morabaraba", WON, Variant::Morabaraba, "repeated mills"),
     ] {
         let error = judged(name, start, None).unwrap_err();
         assert!(error.contains(cause), "{error}");
         assert_eq!(judged(name, start, Some(variant)), Ok((variant, Some(name.to_owned()))));
     }
+    for (name, start, own, other) in [
+        ("Lasker Morris", "a1,a4+1/d7,g7,g4 w", "sanmill-lasker", "lask"),
+        ("Twelve Men's Morris", "+12/+12 w", "twelve", "mora"),
+        ("Morabaraba", WON, "sanmill-morabaraba", "mora"),
+        ("cham_gonu", WON, "cham-gonu", "mora"),
+        ("no-flying", WON, "no-flying", "std"),
+    ] {
+        let [own, other] = [own, other].map(|name| name.parse().unwrap());
+        assert_eq!(judged(name, start, None), Ok((own, None)));
+        assert_eq!(judged(name, start, Some(other)), Ok((other, Some(name.to_owned()))));
+    }
+    assert!(judged("Dooz", "+12/+12 w", None).unwrap_err().contains("with empty hands"));
     assert_eq!(judged("lasker_morris", WON, None), Ok((Variant::Lasker, None)));
     assert_eq!(judged("Twelve Men's Morris", "+11/+12 w", None), Ok((Variant::Morabaraba, None)));
 }

@@ -12,7 +12,7 @@ pub mod tables;
 
 pub use files::{ASSET_3V3, Folder, SectorFile, secval};
 pub use positions::{
-    all_boards, exact, masks_with, position, random_position, random_sector, rank, sector,
+    all_boards, exact, masks_with, perft, position, random_position, random_sector, rank, sector,
     seeded_games,
 };
 pub use server::{Client, Server};

@@ -22,7 +22,9 @@ pub fn sector(name: &str) -> Sector {
 pub fn random_sector(variant: Variant, rng: &mut Rng) -> Sector {
     let totals = [0; 2].map(|_| rng.u8(3..=variant.stones()));
     let in_hand = totals.map(|total| if rng.bool() { 0 } else { rng.u8(..=total) });
-    Sector::new(variant, [totals[0] - in_hand[0], totals[1] - in_hand[1]], in_hand).unwrap()
+    // Some games have no sector of the placing phase.
+    Sector::new(variant, [totals[0] - in_hand[0], totals[1] - in_hand[1]], in_hand)
+        .unwrap_or_else(|_| random_sector(variant, rng))
 }
 
 /// A uniformly random board of the sector, with a random colour to move.
@@ -78,4 +80,12 @@ pub fn seeded_games(database: &Database) -> Vec<Position> {
         }
     }
     positions
+}
+
+/// The lines of so many turns.
+pub fn perft(position: &Position, depth: i64) -> i64 {
+    match depth {
+        1 => position.turns().count() as i64,
+        _ => position.turns().map(|turn| perft(&position.play(turn).unwrap(), depth - 1)).sum(),
+    }
 }

@@ -16,9 +16,11 @@ pub struct MillState {
     side_to_move: i8,
     pending_removals: [u8; 2],
     ply_since_capture: u16,
+    last_mill_from: [i8; 2],
+    last_mill_to: [i8; 2],
 }
 
-malom_db::impl_mill_state!(MillState);
+malom_db::impl_mill_state!(MillState, last_mills);
 
 impl MillState {
     pub fn board(&self) -> &[i8; 24] {
@@ -50,7 +52,8 @@ pub struct GameStateSnapshot {
 
 impl GameStateSnapshot {
     pub fn of(position: &Position) -> GameStateSnapshot {
-        let [white, black] = position.stones();
+        let ([white, black], mills) =
+            (position.stones(), position.last_mills().unwrap_or_default());
         let state = MillState {
             board: std::array::from_fn(|node| (white >> node & 1 | (black >> node & 1) << 1) as i8),
             by_color_bb: [white, black],
@@ -59,6 +62,8 @@ impl GameStateSnapshot {
             side_to_move: position.side_to_move() as i8,
             pending_removals: position.pending_removals(),
             ply_since_capture: position.ply_since_capture(),
+            last_mill_from: mills.map(|[from, _]| from),
+            last_mill_to: mills.map(|[_, to]| to),
         };
         GameStateSnapshot { state, side_to_move: state.side_to_move }
     }
@@ -106,6 +111,16 @@ impl Action {
 pub struct MillRules(pub MillVariantOptions);
 
 impl MillRules {
+    pub fn new(options: MillVariantOptions) -> MillRules {
+        MillRules(options)
+    }
+
+    /// That of a finished game is empty.
+    pub fn export_fen(&self, state: &MillState) -> String {
+        let position = Position::from_state(tgf_rules!(self.0).variant(), state);
+        position.map_or(String::new(), |position| position.to_fen())
+    }
+
     pub fn decode_snapshot(snapshot: GameStateSnapshot) -> MillState {
         snapshot.state
     }

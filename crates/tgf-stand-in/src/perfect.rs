@@ -63,8 +63,8 @@ pub fn first_best_action(
     options: &MillVariantOptions,
 ) -> Option<Action> {
     let state = MillRules::decode_snapshot(*snapshot);
-    let tokens =
-        oracle()?.best_tokens(&tgf_state!(state), &tgf_rules!(options), Draws::Traps).ok()?;
+    let told = tgf_state!(state, MillRules::new(options.clone()));
+    let tokens = oracle()?.best_tokens(&told, &tgf_rules!(options), Draws::Traps).ok()?;
     let token = tokens.into_iter().next()?;
     MillRules::legal_actions(snapshot).into_iter().find(|action| action.token() == token)
 }
@@ -76,8 +76,8 @@ pub fn best_action(
     search_action: Action,
 ) -> Option<Action> {
     let state = MillRules::decode_snapshot(*snapshot);
-    let tokens =
-        oracle()?.best_tokens(&tgf_state!(state), &tgf_rules!(options), Draws::Traps).ok()?;
+    let told = tgf_state!(state, MillRules::new(options.clone()));
+    let tokens = oracle()?.best_tokens(&told, &tgf_rules!(options), Draws::Traps).ok()?;
     let mut legal = [search_action].into_iter().chain(MillRules::legal_actions(snapshot));
     legal.find(|action| tokens.contains(&action.token()))
 }
@@ -93,7 +93,8 @@ pub fn overlay(
         let next_state = MillRules::decode_snapshot(next);
         if database_available
             && let Some(oracle) = oracle()
-            && let Ok((wdl, steps)) = oracle.evaluate(&tgf_state!(next_state), &tgf_rules!(options))
+            && let told = tgf_state!(next_state, MillRules::new(options.clone()))
+            && let Ok((wdl, steps)) = oracle.evaluate(&told, &tgf_rules!(options))
         {
             let sign = if next.side_to_move == snapshot.side_to_move { 1 } else { -1 };
             rows.push((action.token(), sign * wdl, steps));

@@ -89,9 +89,9 @@ fn tgfs_presets_get_the_right_objections() {
         (standard(), None),
         (
             MillVariantOptions { piece_count: 10, may_move_in_placing_phase: true, ..standard() },
-            Some(("may_fly_with_stones_in_hand", true)),
+            None,
         ),
-        (twelve(), Some(("board_full_action", true))),
+        (twelve(), None),
         (MillVariantOptions { board_full_action: Setting::Four, ..twelve() }, None),
         (
             MillVariantOptions { may_remove_multiple: true, ..twelve() },

@@ -196,6 +196,29 @@ fn no_answer_has_its_reason() {
 }
 
 #[test]
+fn a_state_that_hides_its_last_mills_gets_no_answer_where_they_could_matter() {
+    let mut options = MillVariantOptions::standard();
+    options.restrict_repeated_mills_formation = true;
+    let (oracle, rules) = (oracle_of(vec![]), tgf_rules!(options));
+    for (text, is_in_doubt) in [
+        ("a7,d7,g7,b6,f6/a1,g1,c3,e3 w 1 not d7-d6", true),
+        ("a7,d7,g7,b6,f6/a1,g1,c3,e3 b not d7-d6", true),
+        ("a7,d7,g7,b6,f6/a1,g1,c3,e3 b 1", false),
+        ("a7,d7,g7,b6,f6/a1,g1,c3,e3 w 2", false),
+        ("a7,d7,g7,b6,f4/a1,g1,c3,e3 w", false),
+    ] {
+        let position = Position::parse(rules.variant(), text).unwrap();
+        let state = MillRules::decode_snapshot(GameStateSnapshot::of(&position));
+        let told = tgf_state!(state, MillRules::new(options.clone()));
+        assert_eq!(Position::from_state(rules.variant(), &told).unwrap(), position);
+        assert_eq!(Position::from_state(rules.variant(), &state).unwrap(), position);
+        assert!(matches!(oracle.evaluate(&told, &rules), Err(NoAnswer::Missing(_))), "{text}");
+        let untold = oracle.evaluate(&tgf_state!(state), &rules);
+        assert_eq!(matches!(untold, Err(NoAnswer::OtherRules(_))), is_in_doubt, "{text}");
+    }
+}
+
+#[test]
 fn any_state_gets_an_answer_or_a_reason() {
     let (oracle, mut rng) = (Oracle::open(SOLVED.path()).unwrap(), Rng::with_seed(3));
     let mut answers = 0;

@@ -272,7 +272,7 @@ impl SectorFiles {
         let Some(game) = sector.variant().malom_number() else {
             return Err(Error::new(
                 ErrorKind::Unsupported,
-                &sector.to_string(),
+                sector,
                 "Malom does not solve that game",
             ));
         };

@@ -292,7 +292,7 @@ fn a_record_that_is_unclear_is_refused_with_its_line() {
         ("Some words", "it has no turn"),
         ("[FEN \"a7/a7 w\"] d6", "line 1: stones: "),
         ("[FEN \"+9/+9 w\"]\n+9/+9 b\nd6", "line 2: line 1 has given another start"),
-        ("[Variant \"Morabaraba\"] d6", "choose a variant; see --variant"),
+        ("[Variant \"Russian Mill\"] d6", "choose a variant; see --variant"),
     ] {
         run(&["review"], text).fails_with(2, cause);
     }

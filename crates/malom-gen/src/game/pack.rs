@@ -192,7 +192,7 @@ fn every_search_reaches_stored_tables_within_three_plies() {
     }
     let named =
         ["std", "lask", "mora", "no-flying", "sanmill-lasker", "nerenchi", "stones-12+limit-50"];
-    for (name, plies) in named.into_iter().zip([3, 1, 3, 3, 1, 3, 3]) {
+    for (name, plies) in named.into_iter().zip([3, 1, 3, 3, 1, 3, 2]) {
         let variant = name.parse().unwrap();
         let all_within = |plies| Sector::all(variant).into_iter().all(|it| is_within(it, plies));
         assert!(all_within(plies) && !all_within(plies - 1), "{variant}");

@@ -34,7 +34,9 @@ pub fn values_and_best_turns(pair: [&Database; 2], boards: u32) {
     pair[0].sectors().into_par_iter().for_each(|sector| {
         let rng = &mut Rng::with_seed(1);
         for _ in 0..boards {
-            let clock = if sector.has_moves() { rng.u16(80..100) } else { 0 };
+            let limit = sector.move_limit().map_or(100, u16::from);
+            let clock =
+                if sector.has_moves() { rng.u16(limit.saturating_sub(20)..limit) } else { 0 };
             let board =
                 Position::new(Setup { clock, ..random_position(sector, rng).setup() }).unwrap();
             let [own, expected] = pair.map(|it| it.evaluate_with_distance(&board).unwrap());
