@@ -9,9 +9,11 @@ pub(crate) const NO_BAN: Turn = Turn::from_bits(NOWHERE, NOWHERE, NOWHERE);
 
 /// The move, if it takes one of `stones` out of a mill and into another. Any other ban is void for
 /// good, because a side gains no stone before its next move. So positions hold none of those.
+#[inline]
 pub(super) fn in_force(variant: Variant, ban: Turn, stones: u32, empty: u32) -> Turn {
     let [from, to, removal] = ban.masks();
-    let is_in_force = variant.switches().no_return
+    let is_in_force = ban != NO_BAN
+        && variant.switches().no_return
         && removal == 0
         && from & stones & board::mill_points(variant, stones) != 0
         && to

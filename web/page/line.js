@@ -51,9 +51,8 @@ export function drawLine(page, view, marks) {
       outer.append(inner);
       lines.push(outer);
     } else {
-      const [depth, second] = [item.path().length - 1, view.second_in_a_row ?? Infinity];
-      const half = depth + 1 + Number(view.start_side === "black") + Number(depth >= second);
-      needsNumber ||= depth === second;
+      const half = halfMove(item, view) + 1;
+      needsNumber ||= item.moves().length - 1 === view.second_in_a_row;
       const number = half % 2 === 0 ? `${half / 2}. ` : needsNumber ? `${(half - 1) / 2}… ` : "";
       const mark = marks.get(item) ?? "";
       const properties = {
@@ -73,4 +72,23 @@ export function drawLine(page, view, marks) {
     byId(id, HTMLButtonElement).disabled = step(current) === current;
   }
   byId("cut").hidden = mode === "play";
+}
+
+/**
+ * Its place among the turns of a game that White began, from 1, where a side that is passed over has one too.
+ * @param {Ply} ply
+ * @param {import("./api.js").View} view
+ */
+function halfMove(ply, view) {
+  const plies = ply.moves().length;
+  const isAfterAPass = plies > (view.second_in_a_row ?? Infinity);
+  return plies + Number(view.start_side === "black") + Number(isAfterAPass);
+}
+
+/**
+ * @param {Ply} ply
+ * @param {import("./api.js").View} view
+ */
+export function moverOf(ply, view) {
+  return halfMove(ply, view) % 2 === 1 ? "white" : "black";
 }

@@ -4,6 +4,7 @@ import { call, randomSeed } from "./api.js";
 import { byId } from "./dom.js";
 import { drawGame } from "./explore.js";
 import { NAMES } from "./hands.js";
+import { moverOf } from "./line.js";
 import { during } from "./status.js";
 import { Ply } from "./tree.js";
 
@@ -75,11 +76,11 @@ export function playMode(page) {
 
     [person.value, strength.value] = [state.person, state.strength];
     Object.assign(byId("hint"), { disabled: !isPersons, onclick: () => showHint(view) });
-    // The sides take turns, so the person's last turn is the last or the one before it.
-    const own = view.side === state.person ? state.ply.parent : state.ply;
+    let own = state.ply;
+    while (own.parent && moverOf(own, view) !== state.person) own = own.parent;
     Object.assign(byId("take-back"), {
-      disabled: !own?.parent,
-      onclick: () => own && page.go({ ply: own.cut() }),
+      disabled: !own.parent,
+      onclick: () => page.go({ ply: own.cut() }),
     });
   }
 

@@ -9,6 +9,7 @@ use malom_db::{Outcome, Position, Setup};
 use super::{
     board::{Board, Goal},
     cpu::{Cpu, Vector},
+    flights::FLYING_STONES,
     late,
     plane::{Plane, bit, row_of_counts, set_bit},
     scratch::Mapped,
@@ -36,16 +37,21 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         below: &[[Mapped; 2]],
     ) -> Result<Plane<'a>, Error> {
         let (stones, next) = (stage.id.stones(), stage.id.with_removal());
-        let Some([_, next_holds]) = below.first() else {
+        if below.is_empty() {
             return self.by_restart(stage, goal, earlier);
-        };
-        let mut after_quiet = self.earlier_or_clear(next, goal.other(), earlier)?;
-        if goal == Goal::Win {
-            late::take_back_losses(next_holds.late(), &mut after_quiet);
         }
-        let quietly = self.by_slides(goal, Leading::Quiet(&after_quiet))?;
-        drop(after_quiet);
-        let sure = self.whatever_the_ban(next, goal, &quietly, earlier)?;
+        let by_quiet_moves = |removed: usize| {
+            let id = if removed == 1 { next } else { next.with_removal() };
+            let mut after = self.earlier_or_clear(id, goal.other(), earlier)?;
+            if let (Goal::Win, Some([_, holds])) = (goal, below.get(removed - 1)) {
+                late::take_back_losses(holds.late(), &mut after);
+            }
+            self.by_slides(goal, Leading::Quiet(&after))
+        };
+        let removals = self.removals(goal.other(), &by_quiet_moves(2)?)?;
+        let quietly = by_quiet_moves(1)?;
+        let escapes = self.escapes(next, goal.other(), &quietly, removals)?;
+        let sure = self.whatever_the_ban(next, goal, escapes, earlier)?;
 
         let mut plane = self.by_restart(stage, goal, earlier)?;
         let may_shuttle = row_of_own_counts(stones, goal, |own| own >= SHUTTLE_STONES);
@@ -86,10 +92,11 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         &self,
         next: StageId,
         goal: Goal,
-        quietly: &Plane,
+        escapes: Plane,
         earlier: Earlier<'a, '_>,
     ) -> Result<Plane<'a>, Error> {
-        let removals = self.removals(goal, &self.escapes(next, goal.other(), quietly, earlier)?)?;
+        let removals = self.removals(goal, &escapes)?;
+        drop(escapes);
         let mut sure = self.by_slides(goal, Leading::Closing(&removals))?;
         drop(removals);
         let removals = self.removals(goal, &self.earlier_or_clear(next, goal.other(), earlier)?)?;
@@ -102,33 +109,36 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
     }
 
     /// Where the side to move may reach its goal against one that closes no mill at its next turn.
-    /// Flights are left to the search.
     fn escapes(
         &self,
         id: StageId,
         goal: Goal,
         answered_quietly: &Plane,
-        earlier: Earlier<'a, '_>,
+        removals: Plane,
     ) -> Result<Plane<'a>, Error> {
-        let smaller = self.earlier_or_clear(id.with_removal(), goal, earlier)?;
-        let answered = self.by_slides(goal.other(), Leading::Quiet(&smaller))?;
-        drop(smaller);
-        let removals = self.removals(goal, &answered)?;
-        drop(answered);
-        let flies = |own| own == 3 && id.variant.switches().flying;
-        let flying = row_of_own_counts(id.stones(), goal, flies);
-        let playing = row_of_own_counts(id.stones(), goal, |own| own >= 3);
-        self.build(
+        let kinds = [Leading::Closing(&removals), Leading::Quiet(answered_quietly)];
+        let playing = row_of_own_counts(id.stones(), goal, |own| own >= FLYING_STONES);
+        let mut escapes = self.build(
             id.stones(),
             #[inline(always)]
             |work, row| {
-                for turns in [Leading::Closing(&removals), Leading::Quiet(answered_quietly)] {
+                for turns in kinds {
                     work.plan_slides(turns);
                     work.add_steps(goal, turns, row);
                 }
-                self.finish_row(row, Some(&flying), &playing);
+                self.finish_row(row, None, &playing);
             },
-        )
+        )?;
+        let others = id.stones() - FLYING_STONES;
+        if id.variant.switches().flying && (SHUTTLE_STONES..=id.variant.stones().into()).contains(&others) {
+            for turns in kinds {
+                let flights = self.flights(goal, turns, FLYING_STONES)?;
+                self.each_row::<()>(&mut escapes, |work, row, _| {
+                    self.finish_row(row, Some(flights.row(work.number)), &playing);
+                })?;
+            }
+        }
+        Ok(escapes)
     }
 }
 
