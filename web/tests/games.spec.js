@@ -38,3 +38,26 @@ test("a record is read by the rules that are chosen", async ({ explorer, page })
   for (let step = 0; step < 3; step++) await page.goBack();
   await expect(page.getByLabel("Rules")).toHaveValue("std");
 });
+
+test("in Nerenchi, Black places last and moves first", async ({ explorer, page, serve }) => {
+  const folder = test.info().outputPath("tables");
+  malom(["solve", "--out", folder, "nerenchi_3_3_1_1"]);
+  const server = await serve(folder);
+  try {
+    const game = { variant: "nerenchi", position: "a1,a4,b2+1/g1,g4,d6+1 w" };
+    await explorer.open({ ...game, moves: "c5 f4 d6-d7 c5-c4" }, server.url);
+    await expect(explorer.line).toHaveText("1. c5 f4 2… d6-d7 3. c5-c4");
+    await explorer.photograph("nerenchi");
+
+    await explorer.open({ ...game, moves: "c5", mode: "play", person: "white" }, server.url);
+    await expect(explorer.line.getByRole("button")).toHaveCount(3);
+    await explorer.press(page.locator("#take-back"));
+    await expect(explorer.line.getByRole("button")).toHaveCount(0);
+
+    await explorer.open({ variant: "dooz", position: "a1,a4,b2/g1,g4,d6 b" }, server.url);
+    await expect(page.getByLabel("Rules")).toHaveValue("dooz");
+    await expect(explorer.headline).toHaveText("Black wins in 1 ply");
+  } finally {
+    await server.stop();
+  }
+});

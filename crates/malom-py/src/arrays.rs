@@ -151,3 +151,9 @@ pub fn action_name(number: i64) -> PyResult<String> {
 pub fn action_number(name: &str) -> PyResult<usize> {
     text::turn(name).map(actions::number).map_err(Raise::raise)
 }
+
+/// The one name of a game that can be spelt in several ways.
+#[pyfunction]
+pub fn game_name(variant: &str) -> PyResult<String> {
+    Ok(parse::<Variant>(variant)?.to_string())
+}

@@ -12,7 +12,9 @@ mod solver;
 mod _native {
     #[pymodule_export]
     use crate::{
-        arrays::{action_name, action_number, canonical_keys, legal_actions, next_positions},
+        arrays::{
+            action_name, action_number, canonical_keys, game_name, legal_actions, next_positions,
+        },
         evaluation::Evaluation,
         handle::{Handle, after_fork, before_fork, data_folder},
         position::Position,

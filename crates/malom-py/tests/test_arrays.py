@@ -124,3 +124,12 @@ def test_a_search_refuses_what_cannot_exist_and_says_why_it_ends_early(tables):
     with pytest.warns(UserWarning, match="were found: there are no more") as warned:
         assert 1 < len(database.puzzles(1000, sectors="3v3", goal="draw")) <= 269
     assert warned[0].filename == __file__
+
+
+def test_a_row_never_drops_what_other_rules_need():
+    assert len(malom.to_array(["a1,a4,d7/g1,g4,d1 w"], "limit-20")) == 1
+    with pytest.raises(malom.InputError, match="no clock or ban"):
+        malom.to_array(["a1,a4,d7/g1,g4,d1 w 5"], "limit-20")
+    rows = malom.to_array(["a7,g7,b6,d6,f6/a1,g1,c3,e3 w"], "sanmill-morabaraba")
+    with pytest.raises(malom.InputError, match="not d7-d6"):
+        malom.next_positions(rows, [malom.action_number("d6-d7")], "sanmill-morabaraba")

@@ -223,3 +223,12 @@ fn the_reference_tables_are_read_as_they_are() {
         assert_eq!(object["error"].is_string(), is_drawn_by_rule, "{object}");
     }
 }
+
+#[test]
+fn a_ban_belongs_to_the_position_and_not_to_the_turns_after_it() {
+    const START: &str = "a7,d7,g7,b6,f6/g1,a1,e3,c3 b not d7-d6";
+    for turns in ["moves a1-a4", "1... a1-a4"] {
+        run(&["probe", "--variant", "sanmill-morabaraba"], format!("{START} {turns}"))
+            .says("a7,d7,g7,b6,f6/a4,g1,e3,c3 w 1 not d7-d6: not covered");
+    }
+}

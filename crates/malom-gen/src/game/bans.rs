@@ -130,7 +130,9 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             },
         )?;
         let others = id.stones() - FLYING_STONES;
-        if id.variant.switches().flying && (SHUTTLE_STONES..=id.variant.stones().into()).contains(&others) {
+        if id.variant.switches().flying
+            && (SHUTTLE_STONES..=id.variant.stones().into()).contains(&others)
+        {
             for turns in kinds {
                 let flights = self.flights(goal, turns, FLYING_STONES)?;
                 self.each_row::<()>(&mut escapes, |work, row, _| {

@@ -51,12 +51,13 @@ def to_array(
     positions: Iterable[_native.Position | str], variant: str = "std"
 ) -> NDArray[np.uint32]:
     """The rows of some positions of one variant. `Position.from_row` is the way back."""
+    game = _native.game_name(variant)
     if isinstance(positions, str):
         raise InputError("positions: it must be a list of them, not one text")
     rows: list[Sequence[int]] = []
     for given in positions:
         position = _native.Position(given, variant) if isinstance(given, str) else given
-        if position.variant != variant.lower():
+        if position.variant != game:
             raise InputError(f"positions[{len(rows)}]: it is of {position.variant}, not {variant}")
         rows.append(position.row())
     return np.array(rows, np.uint32).reshape(-1, COLUMNS)

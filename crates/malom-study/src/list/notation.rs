@@ -156,10 +156,11 @@ pub(crate) fn split_position(text: &str) -> Option<PositionParts<'_>> {
     let (text, mut is_position) = without_label(text);
     let (mut end, mut turns, mut has_value) = (text.len(), None, false);
     // A position's own numbers have no dot, and its squares come before its side to move.
-    let (mut has_slash, mut has_side) = (false, false);
+    let (mut has_slash, mut has_side, mut is_a_ban) = (false, false, false);
     for word in text.split(char::is_whitespace).filter(|word| !word.is_empty()) {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let is_turn = has_side
+            && !std::mem::replace(&mut is_a_ban, word.eq_ignore_ascii_case("not"))
             && !word.contains(':')
             && (names_a_square(word) || word.contains(['.', '…', ')']));
         if word.eq_ignore_ascii_case("moves") || is_turn {
