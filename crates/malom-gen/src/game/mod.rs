@@ -5,6 +5,7 @@
 //! squares in the same way for a whole row, so one instruction makes it for 256 positions. All the
 //! rows with one number of stones are a *plane*, and a *stage* of the game has two planes.
 
+mod ban_search;
 mod bans;
 mod board;
 mod carrier;

@@ -197,10 +197,13 @@ impl Schedule {
         // are followed up one by one, and the tables being packed, stay below one.
         let flights = largest_plane(self.groups.iter().flatten().filter(|it| it.has_flights()));
         // With a second stage, two finished planes wait, and a placement reads one more.
-        // A limit and a ban each take two more.
+        // A limit takes two more, and a ban three.
         let stages = || self.groups.iter().flatten();
         let planes = if self.groups.iter().any(|group| group.len() > 1) { 7 } else { 4 }
-            + 2 * u64::from(stages().any(|stage| stage.has_bans() || stage.has_a_limit()));
+            + stages()
+                .map(|it| if it.has_bans() { 3 } else { 2 * u64::from(it.has_a_limit()) })
+                .max()
+                .unwrap_or(0);
         Needs {
             memory: planes * self.largest_plane() + 4 * flights + (32 << 20),
             scratch: scratch.saturating_sub(self.scratch_now),

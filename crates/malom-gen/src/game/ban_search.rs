@@ -1,0 +1,166 @@
+//! The search past a ban, for the positions that [whole rows](super::bans) leave open.
+
+use malom_db::{Outcome, Position, Setup, Square, Turn, Variant, tables::layout::squares};
+
+use super::{
+    board::{Board, Goal},
+    cpu::Cpu,
+    late,
+    plane::{Plane, bit, word_of},
+    scratch::Mapped,
+    stage::StageId,
+};
+
+pub(super) struct BanSearch<'a, C> {
+    pub(super) cpu: C,
+    /// That of the first shuttle, and the goal of the side that makes it.
+    pub(super) stage: StageId,
+    pub(super) goal: Goal,
+    /// The smaller stages, the largest first.
+    pub(super) below: &'a [[Mapped; 2]],
+    /// In the first two of those: where that side surely reaches its goal by a turn that is no shuttle.
+    /// That is exact unless a side has three stones, when the clock may count.
+    pub(super) answered: &'a [Plane<'a>; 2],
+}
+
+#[inline(always)]
+fn mask(square: Option<Square>) -> u32 {
+    square.map_or(0, Square::mask)
+}
+
+/// How many moves lead from one mill of `stones` into another, on one of the `open` squares.
+#[inline(always)]
+fn shuttle_count(variant: Variant, stones: u32, open: u32) -> u32 {
+    let targets = |from| open & variant.neighbours(from) & variant.mill_points(stones ^ from);
+    squares(stones & variant.mill_points(stones)).map(|from| targets(from).count_ones()).sum()
+}
+
+#[inline(always)]
+fn board_of(position: &Position, goal: Goal) -> Board {
+    let Setup { stones, side_to_move, .. } = position.setup();
+    Board {
+        occupied: stones[0] | stones[1],
+        attacker: stones[side_to_move as usize ^ goal as usize],
+    }
+}
+
+/// The board after a turn of the side that has this goal.
+#[inline(always)]
+fn after(board: Board, goal: Goal, turn: Turn) -> Board {
+    board
+        .toggled(goal, mask(turn.from()) | mask(turn.to()))
+        .toggled(goal.other(), mask(turn.removal()))
+}
+
+#[inline(always)]
+fn has_three_stones(board: Board) -> bool {
+    Goal::BOTH.into_iter().any(|side| board.stones(side).count_ones() == 3)
+}
+
+/// Whether that side's one shuttle is the banned one, whatever the reply, and no reply sets a ban or
+/// starts a clock. A reply may open any square, also by taking a stone from it.
+#[inline(always)]
+fn has_no_other_shuttle(variant: Variant, board: Board, goal: Goal) -> bool {
+    shuttle_count(variant, board.stones(goal), u32::MAX) == 1
+        && shuttle_count(variant, board.stones(goal.other()), !board.occupied) == 0
+        && !has_three_stones(board)
+}
+
+#[inline(always)]
+fn shuttles(position: &Position, stones: u32) -> impl Iterator<Item = Turn> {
+    let in_mills = position.variant().mill_points(stones);
+    position
+        .turns()
+        .filter(move |turn| turn.removal().is_some() && mask(turn.from()) & in_mills != 0)
+}
+
+impl<C: Cpu> BanSearch<'_, C> {
+    /// After each of the board's shuttles, some reply is known to leave no good turn but shuttles.
+    /// That settles it where there is no other.
+    #[inline(always)]
+    pub(super) fn by_a_shuttle(&self, board: Board) -> bool {
+        let (variant, goal) = (self.stage.variant, self.goal);
+        let stones = [goal, goal.other()].map(|side| board.stones(side));
+        let position = Position::new(Setup { variant, stones, ..Setup::default() });
+        let position = position.expect("it is of a sector");
+        for turn in shuttles(&position, stones[0]) {
+            if !has_no_other_shuttle(variant, after(board, goal, turn), goal)
+                && self.reaches_by(&position, turn, goal)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn reaches_by(&self, position: &Position, turn: Turn, goal: Goal) -> bool {
+        self.cpu.run(
+            #[inline(always)]
+            || !self.reaches(&position.play(turn).expect("it is legal"), goal.other()),
+        )
+    }
+
+    #[inline(always)]
+    fn removed(&self, board: Board) -> usize {
+        (self.stage.stones() - board.occupied.count_ones()) as usize
+    }
+
+    #[inline(always)]
+    fn reaches(&self, position: &Position, goal: Goal) -> bool {
+        if let Some(outcome) = position.outcome() {
+            return outcome >= goal.first([Outcome::Win, Outcome::Draw])[0];
+        }
+        let Setup { side_to_move, clock, bans, .. } = position.setup();
+        let (board, mover) = (board_of(position, goal), side_to_move as usize);
+        let ((row, colouring), removed) = (board.place(), self.removed(board));
+        if let Some(answered) = self.answered.get(removed - 1).filter(|_| goal == self.goal) {
+            if bit(answered.row(row), colouring) {
+                return true;
+            } else if bans[1 - mover].is_none() && !has_three_stones(board) {
+                return shuttles(position, board.stones(goal))
+                    .any(|it| self.reaches_by(position, it, goal));
+            }
+        }
+        let plane = &self.below[removed - 1][goal as usize];
+        let mut is_reached = bit(plane.row(row), colouring);
+        if clock > 0 && is_reached == (goal == Goal::Win) && has_three_stones(board) {
+            is_reached ^= late::is_too_late(plane.late(), row, colouring, clock);
+        }
+        // A ban can only hurt the side that has it.
+        if bans[mover ^ usize::from(!is_reached)].is_none() {
+            is_reached
+        } else if goal != self.goal && removed == 1 {
+            self.by_a_reply(position, board)
+        } else {
+            position.turns().any(|turn| self.reaches_by(position, turn, goal))
+        }
+    }
+
+    /// Most replies to the first shuttle are answered. Their memory is fetched together.
+    #[inline(always)]
+    fn by_a_reply(&self, position: &Position, board: Board) -> bool {
+        let (goal, mut replies) = (self.goal.other(), Vec::with_capacity(64));
+        for turn in position.turns() {
+            let (row, colouring) = after(board, goal, turn).place();
+            let row = self.answered[usize::from(turn.removal().is_some())].row(row);
+            self.cpu.prefetch(word_of(row, colouring));
+            replies.push((turn, row, colouring));
+        }
+        replies
+            .into_iter()
+            .any(|(turn, row, at)| !bit(row, at) && self.reaches_by(position, turn, goal))
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_stone_that_is_taken_from_a_mill_may_open_a_shuttle() {
+    let is_alone = |own: &str| {
+        let position = Position::parse(Variant::Standard, &format!("{own}/e3,e5,d2,f2 w")).unwrap();
+        has_no_other_shuttle(Variant::Standard, board_of(&position, Goal::Win), Goal::Win)
+    };
+    assert!(is_alone("a7,d7,g7,b6,f6"));
+    // If a4 or b4 is taken, the other can go there. No empty square shows that.
+    assert!(!is_alone("a7,d7,g7,b6,f6,a4,a1,b4,b2"));
+}
