@@ -17,6 +17,7 @@ __all__ = [
     "before_fork",
     "canonical_keys",
     "data_folder",
+    "game_name",
     "legal_actions",
     "next_positions",
 ]
