@@ -58,10 +58,12 @@ fn has_three_stones(board: Board) -> bool {
 }
 
 /// Whether that side's one shuttle is the banned one, whatever the reply, and no reply sets a ban or
-/// starts a clock. A reply may open any square, also by taking a stone from it.
+/// starts a clock. A reply may open any square, also by taking a stone from a mill if it may.
 #[inline(always)]
 fn has_no_other_shuttle(variant: Variant, board: Board, goal: Goal) -> bool {
-    shuttle_count(variant, board.stones(goal), u32::MAX) == 1
+    let own = board.stones(goal);
+    let is_protecting = own & !variant.mill_points(own) != 0 && !variant.switches().take_any;
+    shuttle_count(variant, own, if is_protecting { !own } else { u32::MAX }) == 1
         && shuttle_count(variant, board.stones(goal.other()), !board.occupied) == 0
         && !has_three_stones(board)
 }
@@ -114,12 +116,15 @@ impl<C: Cpu> BanSearch<'_, C> {
         let Setup { side_to_move, clock, bans, .. } = position.setup();
         let (board, mover) = (board_of(position, goal), side_to_move as usize);
         let ((row, colouring), removed) = (board.place(), self.removed(board));
+        let mut needs_a_shuttle = false;
         if let Some(answered) = self.answered.get(removed - 1).filter(|_| goal == self.goal) {
             if bit(answered.row(row), colouring) {
                 return true;
-            } else if bans[1 - mover].is_none() && !has_three_stones(board) {
-                return shuttles(position, board.stones(goal))
-                    .any(|it| self.reaches_by(position, it, goal));
+            }
+            needs_a_shuttle = bans[1 - mover].is_none() && !has_three_stones(board);
+            let all = shuttle_count(self.stage.variant, board.stones(goal), !board.occupied);
+            if needs_a_shuttle && all == u32::from(bans[mover].is_some()) {
+                return false;
             }
         }
         let plane = &self.below[removed - 1][goal as usize];
@@ -130,6 +135,8 @@ impl<C: Cpu> BanSearch<'_, C> {
         // A ban can only hurt the side that has it.
         if bans[mover ^ usize::from(!is_reached)].is_none() {
             is_reached
+        } else if needs_a_shuttle {
+            shuttles(position, board.stones(goal)).any(|turn| self.reaches_by(position, turn, goal))
         } else if goal != self.goal && removed == 1 {
             self.by_a_reply(position, board)
         } else {
@@ -156,11 +163,12 @@ impl<C: Cpu> BanSearch<'_, C> {
 #[cfg(test)]
 #[test]
 fn a_stone_that_is_taken_from_a_mill_may_open_a_shuttle() {
+    let variant = "std+stones-12".parse().unwrap();
     let is_alone = |own: &str| {
-        let position = Position::parse(Variant::Standard, &format!("{own}/e3,e5,d2,f2 w")).unwrap();
-        has_no_other_shuttle(Variant::Standard, board_of(&position, Goal::Win), Goal::Win)
+        let position = Position::parse(variant, &format!("{own}/e3,e5,d3,g1 w")).unwrap();
+        has_no_other_shuttle(variant, board_of(&position, Goal::Win), Goal::Win)
     };
-    assert!(is_alone("a7,d7,g7,b6,f6"));
-    // If a4 or b4 is taken, the other can go there. No empty square shows that.
-    assert!(!is_alone("a7,d7,g7,b6,f6,a4,a1,b4,b2"));
+    // Only d7-d6 is one now. But all stand in mills, and if a4 or b4 is taken, the other can go there.
+    let in_mills = "a7,d7,g7,a4,a1,b6,b4,b2,f6,f4,f2";
+    assert!(!is_alone(in_mills) && is_alone(&format!("{in_mills},c5")));
 }
