@@ -18,7 +18,7 @@ pub(super) struct Key {
     exact: (bool, Option<Value>),
     /// The opponent has already found the way out of a position that came before.
     novelty: Reverse<usize>,
-    /// The share of the replies that lose.
+    /// In a draw, the share of the replies that lose. In a loss, how few of them win.
     trap: u64,
 }
 
@@ -110,7 +110,10 @@ impl Candidate {
             progress: -(chances as i64) * i64::from(self.plies.unwrap_or(u32::MAX)),
             exact,
             novelty: Reverse(self.times_seen),
-            trap: (u64::from(losing) << 32) / u64::from(all.max(1)),
+            trap: match chances {
+                Outcome::Loss if self.replies.is_some() => u64::MAX - u64::from(all - losing),
+                _ => (u64::from(losing) << 32) / u64::from(all.max(1)),
+            },
         }
     }
 }

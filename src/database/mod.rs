@@ -207,6 +207,16 @@ impl Database {
         Ranker::new(self, game, detail, &exact).rank(exact.turns)
     }
 
+    /// Those of some equally good turns that leave the opponent the most to get wrong. In a draw that
+    /// is the largest share of losing replies, and in a loss the fewest winning ones. Illegal turns
+    /// are left out.
+    pub fn trickiest(&self, game: &Game, turns: &[Turn]) -> Result<Vec<Turn>, Error> {
+        let (mut exact, _) = self.exact_ranking(&game.position())?;
+        let mut chosen = std::mem::take(&mut exact.turns);
+        chosen.retain(|ranked| turns.contains(&ranked.turn));
+        Ranker::new(self, game, Detail::BEST, &exact).trickiest(chosen)
+    }
+
     /// The value that [`Database::rank`] gives a game's position, with its distance.
     pub fn evaluate_game(&self, game: &Game) -> Result<Answer<Evaluation>, Error> {
         let value = self.evaluate(&game.position())?;

@@ -83,7 +83,7 @@ impl<'a> Ranker<'a> {
             self.measure_progress(candidate)?;
         }
         if self.detail.traps {
-            self.measure_traps(&mut turns)?;
+            self.measure_traps(&mut turns, Outcome::Draw)?;
         }
 
         turns.sort_by_key(|candidate| Reverse(self.key(candidate)));
@@ -97,6 +97,22 @@ impl<'a> Ranker<'a> {
         self.apply_limits(&mut candidate)?;
         self.measure_distance(&mut candidate)?;
         Ok(candidate.value)
+    }
+
+    /// The last step of [`Ranker::rank`] alone, for a loser too.
+    pub(super) fn trickiest(self, exact: Vec<RankedTurn>) -> Result<Vec<Turn>, Error> {
+        let mut turns = Vec::from_iter(exact.into_iter().map(Candidate::new));
+        for candidate in &mut turns {
+            self.look_up(candidate)?;
+            candidate.ends_the_game = self.game.ending_after(candidate.turn).is_some();
+        }
+        let best = turns.iter().filter_map(Candidate::unlimited).max();
+        if let Some(outcome @ (Outcome::Draw | Outcome::Loss)) = best {
+            self.measure_traps(&mut turns, outcome)?;
+        }
+        let top = turns.iter().map(|candidate| self.key(candidate)).max();
+        turns.retain(|candidate| Some(self.key(candidate)) == top);
+        Ok(turns.iter().map(|candidate| candidate.turn).collect())
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -334,16 +350,17 @@ impl<'a> Ranker<'a> {
 
     /// Each count starts as if all replies lost, and falls. The highest is always taken further, so
     /// where only the best are wanted, most turns are dropped after a few replies.
-    fn measure_traps(&mut self, turns: &mut [Candidate]) -> Result<(), Error> {
+    fn measure_traps(&self, turns: &mut [Candidate], outcome: Outcome) -> Result<(), Error> {
         // With one turn to play, there is nothing to tell apart.
         if self.detail.best_only && turns.len() == 1 {
             return Ok(());
         }
         let (mut counts, mut highest_first) = (Vec::new(), BinaryHeap::new());
-        for candidate in turns.iter_mut().filter(|turn| turn.unlimited() == Some(Outcome::Draw)) {
+        for candidate in turns.iter_mut().filter(|turn| turn.unlimited() == Some(outcome)) {
             let after = self.position.after(candidate.turn);
             let count = ReplyCount::new(
                 after,
+                -outcome,
                 !candidate.ends_the_game && !self.position.keeps_the_turn(candidate.turn),
             );
             candidate.times_seen = self.game.times_recorded(&after);

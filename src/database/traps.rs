@@ -1,4 +1,4 @@
-//! Counting the replies that lose to a drawing turn, a few at a time.
+//! Counting the replies to a turn that are mistakes, a few at a time.
 
 use std::vec;
 
@@ -10,6 +10,8 @@ use crate::{
 
 pub(super) struct ReplyCount {
     position: Position,
+    /// What the best reply has.
+    due: Outcome,
     untried: vec::IntoIter<Turn>,
     /// Those that are untried count as losing.
     at_most: Replies,
@@ -17,13 +19,13 @@ pub(super) struct ReplyCount {
 }
 
 impl ReplyCount {
-    /// `position` is the one after the drawing turn.
-    pub(super) fn new(position: Position, has_replies: bool) -> ReplyCount {
+    /// `position` is the one after a turn that draws or loses.
+    pub(super) fn new(position: Position, due: Outcome, has_replies: bool) -> ReplyCount {
         let untried = Vec::from_iter(
             position.by_promise(position.turns().filter(|_| has_replies), Position::promise),
         );
         let at_most = Replies { all: untried.len() as u16, losing: untried.len() as u16 };
-        ReplyCount { position, untried: untried.into_iter(), at_most, is_covered: true }
+        ReplyCount { position, due, untried: untried.into_iter(), at_most, is_covered: true }
     }
 
     /// It is exact once all are tried, or none if a reply was not covered.
@@ -34,12 +36,12 @@ impl ReplyCount {
     /// Returns whether there is one more. It goes on past a reply that is not covered, so that a
     /// source learns of all that it lacks.
     pub(super) fn find_a_saving_reply(&mut self, database: &Database) -> Result<bool, Error> {
+        let next_best = if self.due == Outcome::Win { Outcome::Draw } else { Outcome::Loss };
         for reply in &mut self.untried {
-            // No reply to a drawing turn wins.
-            let bounds = self.position.bounds_across(reply, [Outcome::Loss, Outcome::Draw]);
+            let bounds = self.position.bounds_across(reply, [next_best, self.due]);
             let after = database.outcome_between(&self.position.after(reply), bounds)?;
             match after.known().map(|outcome| self.position.across(reply, outcome)) {
-                Some(Outcome::Loss) => {}
+                Some(outcome) if outcome < self.due => {}
                 Some(_) => {
                     self.at_most.losing -= 1;
                     return Ok(true);

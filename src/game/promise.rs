@@ -1,6 +1,7 @@
-//! Which turns a search tries first. That changes its time, and never its answer.
+//! What shows on the board at a glance, and so which turns a search tries first. That changes its time,
+//! and never its answer.
 
-use super::{Position, Turn, board};
+use super::{Color, Position, Turn, board};
 
 impl Position {
     /// The squares on which the side to move, or else the other, could close a mill at its next turn.
@@ -14,15 +15,30 @@ impl Position {
         }
     }
 
+    /// The mask of the squares on which that side could close a mill if it were to move. A
+    /// [ban](Position::has_bans) is not looked at.
+    #[inline]
+    pub fn open_mills(&self, side: Color) -> u32 {
+        self.threats(usize::from(side != self.side_to_move))
+    }
+
+    /// How many ways that side has to slide a stone to an empty neighbour, whether or not it may yet.
+    #[inline]
+    pub fn slides(&self, side: Color) -> u32 {
+        let stones = if side == self.side_to_move { self.mover } else { self.opponent };
+        board::slides(self.variant(), stones, self.empty())
+    }
+
     /// False if no turn closes a mill.
     pub(crate) fn may_close_a_mill(&self) -> bool {
         self.threats(0) != 0
     }
 
-    /// How good it looks for the side that has just moved. The factors were tuned on the lookups that
-    /// seeded games take.
+    /// How good it looks for the side that has just moved, by a rule of thumb that may change. It
+    /// serves to order turns.
     #[inline]
-    pub(crate) fn promise(&self) -> i32 {
+    pub fn promise(&self) -> i32 {
+        // The factors were tuned on the lookups that seeded games take.
         let empty = self.empty();
         let slides = |stones| board::slides(self.variant(), stones, empty) as i32;
         let threats = |side| self.threats(side).count_ones().min(2) as i32;
@@ -62,7 +78,7 @@ impl Iterator for ByPromise {
 #[cfg(test)]
 #[test]
 fn slides_and_their_mills_are_those_of_the_move_generator() {
-    use super::{Color, Sector, Variant};
+    use super::{Sector, Variant};
 
     let mut rng = fastrand::Rng::with_seed(1);
     for variant in Variant::ALL.iter().copied().cycle().take(6000) {
@@ -74,13 +90,8 @@ fn slides_and_their_mills_are_those_of_the_move_generator() {
         if !sector.flying()[0] {
             let mut moves = Vec::from_iter(position.turns().map(|turn| (turn.from(), turn.to())));
             moves.dedup();
-            let empty = position.empty();
-            assert_eq!(
-                board::slides(variant, position.mover, empty) as usize,
-                moves.len(),
-                "{position}"
-            );
-            assert_eq!(position.threats(0), closed, "{position}");
+            assert_eq!(position.slides(Color::White) as usize, moves.len(), "{position}");
+            assert_eq!(position.open_mills(Color::White), closed, "{position}");
         }
     }
 }

@@ -128,7 +128,7 @@ impl Game {
     }
 
     /// The positions that draw the game if they come once more, without their clocks.
-    pub(crate) fn drawing_positions(&self) -> Vec<Position> {
+    pub fn drawing_positions(&self) -> Vec<Position> {
         let Some(times) = self.limits.repetitions else { return Vec::new() };
         let mut boards = Vec::from_iter(self.recorded().map(|earlier| earlier.as_repeated()));
         boards.sort_unstable_by_key(|board| (board.mover, board.opponent, board.side_to_move));

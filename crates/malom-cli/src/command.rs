@@ -19,6 +19,7 @@ use crate::{
     play::PlayArgs,
     puzzles::PuzzleArgs,
     query::{self, Query},
+    report::ReportArgs,
     review::ReviewArgs,
     sample::SampleArgs,
     serve::ServeArgs,
@@ -50,8 +51,10 @@ pub enum Command {
     Line(LineArgs),
     /// Play against the database, with hints and undo
     Play(PlayArgs),
-    /// Find the mistakes of a game
+    /// Find the mistakes of a game, and say why they are
     Review(ReviewArgs),
+    /// Sum up how each player of some games goes wrong
+    Report(ReportArgs),
     /// Open the explorer: a board in your browser, on which every turn shows its value
     Serve(ServeArgs),
     /// Show what a folder or packed file covers, and what it lacks
@@ -60,7 +63,7 @@ pub enum Command {
     Export(ExportArgs),
     /// Draw labelled positions from all over the game
     Sample(SampleArgs),
-    /// Set puzzles, at random or from the blunders of your games
+    /// Set puzzles, from seeded games or from the blunders of your games
     Puzzles(PuzzleArgs),
     /// Play two players against each other from seeded random starts
     Match(MatchArgs),

@@ -47,6 +47,17 @@ pub fn check_ending(flag: &str, path: &Path, format: &str) -> Result<(), Failure
     Ok(())
 }
 
+/// Refuses to write over the file that is read.
+pub fn check_apart(flag: &str, output: &Path, input: Option<&Path>) -> Result<(), Failure> {
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    match real(output) {
+        Some(same) if Some(&same) == input.and_then(real).as_ref() => {
+            Err(format!("{flag}: {} is the file of games; name another", output.display()).into())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Writes beside the file and then renames, so that a failure leaves what was there.
 pub fn replace(path: &Path, content: &str) -> Result<(), Failure> {
     let write = || {

@@ -52,8 +52,8 @@ pub struct LineArgs {
 
 pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
     let text = arguments.moves.text_after(arguments.position.as_deref()).unwrap_or_default();
-    let (start, database) =
-        (list::position(&text, arguments.game.variant)?, arguments.game.source.open()?);
+    let (start, first_number) = list::numbered_position(&text, arguments.game.variant)?;
+    let database = arguments.game.source.open()?;
     let line = play_out(&database, start, arguments.limit.move_limit)?;
     if matches!(line.end, End::NotCovered(_)) {
         *status = Status::NotCovered;
@@ -84,7 +84,7 @@ pub fn run(arguments: &LineArgs, status: &mut Status) -> Result<(), Failure> {
         mover = after.side_to_move();
     }
     writeln!(out)?;
-    for (pair, number) in names.chunks(2).zip(1..) {
+    for (pair, number) in names.chunks(2).zip(u64::from(first_number)..) {
         let text =
             format!("{number:>3}. {:<9} {}", pair[0], pair.get(1).map_or("", String::as_str));
         writeln!(out, "{}", text.trim_end())?;

@@ -18,6 +18,7 @@ mod play;
 mod process;
 mod puzzles;
 mod query;
+mod report;
 mod review;
 mod sample;
 mod search;
@@ -62,6 +63,7 @@ fn run(status: &mut Status) -> Result<(), Failure> {
         Command::Line(arguments) => line::run(&arguments, status),
         Command::Play(arguments) => play::run(&arguments, status),
         Command::Review(arguments) => review::run(&arguments, status),
+        Command::Report(arguments) => report::run(&arguments, status),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Export(arguments) => export::run(&arguments, status),
         Command::Sample(arguments) => sample::run(&arguments, status),

@@ -6,14 +6,13 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use malom_db::{
-    Answer, Color, Database, Detail, Ending, Game, Missing, Outcome, Position, Sector, Turn, Walk,
-};
+use malom_db::{Answer, Color, Database, Detail, Ending, Game, Missing, Outcome, Position, Turn};
 use malom_study::{
     analysis::{Analysis, Question},
     judge::{by_name, judge, owed_removals},
-    limits, list,
-    opponent::turns_to_play,
+    limits, list, natural,
+    opponent::{self, Strength},
+    reason::Reason,
     remedy::needed,
     text,
     words::{has_grade, some_of},
@@ -30,14 +29,15 @@ const COMMANDS: &str = "\
 Type a turn, such as a1-a4 or a1-a4xg7, or one of these:
   hint    the best turns      undo    take back your last turn
   moves   every turn's value  board   draw the board again
+  draw    offer a draw        resign  give up
   help    this list           quit    leave the game";
 
 const HELP: &str = "\
-Type a turn, or hint, moves, undo, board, help or quit.
+Type a turn, or hint, moves, undo, board, draw, resign, help or quit.
 
 Examples:
   malom play
-  malom play \"+9/+9 w\"
+  malom play \"+9/+9 w\" --strength club
   malom play \"f6,g7,b2/b4,f2,d2 w\" --side black
   malom play --db malom --from 4v4 --seed 7";
 
@@ -54,9 +54,13 @@ pub struct PlayArgs {
     #[arg(long, value_name = "SECTOR", default_value = "3v3", conflicts_with_all = ["position", "moves"])]
     from: String,
 
-    /// The same seed gives the same random start
-    #[arg(long, conflicts_with_all = ["position", "moves"])]
+    /// The same seed gives the same random start, and the same replies
+    #[arg(long)]
     seed: Option<u64>,
+
+    /// The opponent: beginner, club, expert or perfect
+    #[arg(long, default_value_t)]
+    strength: Strength,
 
     /// Your side [default: the one to move]
     #[arg(long, value_enum, ignore_case = true)]
@@ -77,34 +81,18 @@ enum Side {
     Black,
 }
 
-/// The first of some random boards that is won in five plies or more. Not every sector has one.
-fn random_start(database: &Database, sector: Sector, seed: u64) -> Result<Position, Failure> {
-    let (boards, mut best) = (Walk::all(sector), None);
-    for position in boards.shuffled(seed).filter(|board| board.outcome().is_none()).take(2000) {
-        let Answer::Known(value) = database.evaluate_with_distance(&position)? else {
-            return Ok(position);
-        };
-        let plies = value.value().map_or(value.to_removal(), |exact| exact.plies());
-        let interest = (value.outcome(), plies.unwrap_or(0).min(5));
-        if best.is_none_or(|(most, _)| interest > most) {
-            best = Some((interest, position));
-        }
-        if interest == (Outcome::Win, 5) {
-            break;
-        }
-    }
-    Ok(best.ok_or_else(|| format!("--from: every game of {sector} is over"))?.1)
-}
-
 pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
     let database = arguments.game.source.open()?;
+    let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..));
     let start = match arguments.moves.text_after(arguments.position.as_deref()) {
         Some(text) => list::position(&text, arguments.game.variant)?,
         None => {
             let variant =
                 Some(arguments.game.variant).filter(|variant| *variant != Default::default());
-            let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..));
-            random_start(&database, sector(&arguments.from, variant)?, seed)?
+            match opponent::start(&database, sector(&arguments.from, variant)?, seed)? {
+                Answer::Known(start) => start,
+                Answer::NotCovered(sector) => return not_covered(&database, sector, status),
+            }
         }
     };
     let game = Game::new(start, arguments.limits.limits()?);
@@ -115,8 +103,16 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
     let person = arguments
         .side
         .map_or(start.side_to_move(), |side| [Color::White, Color::Black][side as usize]);
-    let mut session =
-        Session { database, person, game, mill: None, missing: None, out: view::output(true) };
+    let mut session = Session {
+        database,
+        person,
+        opponent: (arguments.strength, seed),
+        game,
+        mill: None,
+        missing: None,
+        agreed: None,
+        out: view::output(true),
+    };
     view::write_value(&mut session.out, &session.database, &start, value)?;
     view::explain_grade(&mut session.out, has_grade(value))?;
     writeln!(session.out, "{}", limits::in_words(session.game.limits()))?;
@@ -145,11 +141,15 @@ pub fn run(arguments: &PlayArgs, status: &mut Status) -> Result<(), Failure> {
 struct Session {
     database: Database,
     person: Color,
+    /// With its seed.
+    opponent: (Strength, u64),
     game: Game,
     /// The person's move or placement, while its removal is awaited.
     mill: Option<Turn>,
     /// What the database lacks for its reply.
     missing: Option<Missing>,
+    /// How the players have ended the game, where the rules have not.
+    agreed: Option<&'static str>,
     out: Output,
 }
 
@@ -175,6 +175,11 @@ impl Session {
             ("undo" | "u", _) => self.undo(),
             (_, Some(reason)) => self.say(reason),
             ("hint" | "h", _) => self.hint(),
+            ("resign", _) => self.end("You have resigned."),
+            ("draw", _) if opponent::accepts_a_draw(&self.database, &self.game)? => {
+                self.end("The game is drawn by agreement.")
+            }
+            ("draw", _) => self.say(format_args!("{} plays on.", !self.person)),
             ("moves", _) => {
                 let mut question = Question::default();
                 (question.turns, question.distance, question.traps) = (true, true, true);
@@ -198,21 +203,31 @@ impl Session {
             Some((_, Outcome::Loss)) => "You have lost.".to_owned(),
             Some((Ending::FullBoard, _)) => "The game is drawn.".to_owned(),
             Some((draw, _)) => format!("The game is {draw}."),
-            None => format!("The reply needs {}.", needed(&self.database, self.missing?)),
+            None => match self.agreed {
+                Some(how) => how.to_owned(),
+                None => format!("The reply needs {}.", needed(&self.database, self.missing?)),
+            },
         };
         Some(format!("{reason} You can undo or quit."))
     }
 
+    fn end(&mut self, how: &'static str) -> Result<(), Failure> {
+        (self.agreed, self.mill) = (Some(how), None);
+        self.halt().map_or(Ok(()), |reason| self.say(reason))
+    }
+
     fn hint(&mut self) -> Result<(), Failure> {
-        let mut detail = Detail::BEST;
-        detail.grades = true;
-        let ranking = self.database.rank(&self.game, detail)?;
-        let best = some_of(&by_name(ranking.best()), 6);
+        let ranking = natural::ranking(&self.database, &self.game)?;
+        let mut best = natural::turns(&self.database, &self.game, &ranking)?;
+        best.extend(by_name(ranking.best().filter(|turn| !best.contains(turn))));
         match ranking.missing() {
             Some(missing) => {
                 self.say(format_args!("A hint needs {}.", needed(&self.database, missing)))
             }
-            None => self.say(format_args!("Best: {best} ({})", ranking.turns()[0].value)),
+            None => {
+                let value = self.database.evaluate_turn(&self.game, best[0])?;
+                self.say(format_args!("Best: {} ({value})", some_of(&best, 6)))
+            }
         }
     }
 
@@ -238,10 +253,14 @@ impl Session {
             return self.say(error);
         }
         let judgement = judge(&self.database, &self.game, turn)?;
+        let reason = Reason::of_blunder(&self.database, &self.game, turn, &judgement)?;
         self.game.play(turn)?;
         if let Some(mistake) = judgement.mistake {
             let style = style_of(Outcome::Loss);
             self.say(format_args!("{style}That {mistake}.{style:#}"))?;
+        }
+        if let Some(reason) = reason {
+            self.say(reason.text)?;
         }
         self.mill = None;
         self.reply()
@@ -250,10 +269,14 @@ impl Session {
     /// Makes the database's turn, if it is due, and shows the board.
     fn reply(&mut self) -> Result<(), Failure> {
         while self.position().side_to_move() != self.person && self.game.ending().is_none() {
-            let ranking = turns_to_play(&self.database, &self.game)?;
-            self.missing = ranking.missing();
-            let turn = ranking.strongest().min_by_key(Turn::to_string);
-            let (Some(turn), None) = (turn, self.missing) else { break };
+            let (strength, seed) = self.opponent;
+            if strength == Strength::Perfect {
+                self.missing = self.database.rank(&self.game, Detail::BEST)?.missing();
+            }
+            if self.missing.is_some() {
+                break;
+            }
+            let turn = opponent::reply(&self.database, &self.game, strength, seed)?;
             self.say(format_args!("{} plays {turn}.\n", !self.person))?;
             self.game.play(turn)?;
         }
@@ -267,7 +290,7 @@ impl Session {
     }
 
     fn undo(&mut self) -> Result<(), Failure> {
-        if self.mill.take().is_none() {
+        if self.mill.take().is_none() && self.agreed.take().is_none() {
             let afters = self.game.turns().iter().map(|&(_, after)| after);
             let mut befores = Vec::from_iter([self.game.start()].into_iter().chain(afters));
             befores.pop();

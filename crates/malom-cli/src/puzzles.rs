@@ -7,10 +7,10 @@ use malom_db::{Answer, Database, Outcome};
 use malom_study::{
     json::PuzzleObject,
     judge::Mistake,
-    picture,
-    puzzle::{Puzzle, puzzles},
+    pgn, picture,
+    puzzle::{Puzzle, Wish, puzzles},
+    reason::Kind,
     review::Settings,
-    sample::Filter,
     text,
 };
 
@@ -24,10 +24,12 @@ use crate::{
 };
 
 const HELP: &str = "\
-In a puzzle exactly one turn wins, or exactly one holds the draw. The answers come after the last.
+In a puzzle exactly one turn wins, or exactly one holds the draw, and so on for several turns. The
+answers come after the last, each with its reason.
 
 Examples:
   malom puzzles 6 --phase moving --goal win --length 5-9 --sheet puzzles.html
+  malom puzzles 20 --theme two-threats --difficulty 5-7 --pgn > puzzles.pgn
   malom puzzles --games my-games.pgn";
 
 #[derive(Args)]
@@ -56,12 +58,24 @@ pub struct PuzzleArgs {
     #[arg(long, value_name = "PLIES", value_parser = text::range)]
     length: Option<RangeInclusive<u32>>,
 
+    /// Only this theme: mill, two-threats, running-mill, blocked-in, out-of-moves, cramped or deep
+    #[arg(long)]
+    theme: Option<Kind>,
+
+    /// The plies that a search with no database must look ahead, such as 3, 5-7 or 9-
+    #[arg(long, value_name = "PLIES", value_parser = text::range)]
+    difficulty: Option<RangeInclusive<u32>>,
+
     #[command(flatten)]
     source: DbFlag,
 
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
+
+    /// Print each puzzle as a game in PGN, which plays its solution
+    #[arg(long, conflicts_with = "json")]
+    pgn: bool,
 
     /// Also write an HTML page to print, with the answers on a sheet of their own
     #[arg(long, value_name = "FILE")]
@@ -74,13 +88,14 @@ const USUAL_COUNT: u16 = 6;
 fn from_games(
     arguments: &PuzzleArgs,
     database: &Database,
-    filter: &Filter,
+    wish: &Wish,
     status: &mut Status,
 ) -> Result<Vec<Puzzle>, Failure> {
     let (mut found, mut seen, mut settings) = (Vec::new(), HashSet::new(), Settings::default());
     let most = usize::from(arguments.count.unwrap_or(MOST));
     // A puzzle has no history and no clock.
     (settings.variant, settings.limits) = (arguments.place.variant, malom_db::Limits::NONE);
+    settings.reasons = false;
     each_game(
         database,
         files::open_text(arguments.games.as_deref())?,
@@ -92,7 +107,7 @@ fn from_games(
                 if found.len() < most && seen.insert(turn.position.canonical_key()) {
                     found.extend(
                         Puzzle::at(database, turn.position.without_clock())?
-                            .filter(|it| it.fits(filter)),
+                            .filter(|it| wish.fits(it)),
                     );
                 }
             }
@@ -103,18 +118,24 @@ fn from_games(
 }
 
 pub fn run(arguments: &PuzzleArgs, status: &mut Status) -> Result<(), Failure> {
-    arguments.sheet.iter().try_for_each(|path| files::check_ending("--sheet", path, "html"))?;
-    let (database, mut filter) = (arguments.source.open()?, arguments.place.filter()?);
-    (filter.outcomes, filter.distance) = (Vec::from_iter(arguments.goal), arguments.length.clone());
+    if let Some(sheet) = &arguments.sheet {
+        files::check_ending("--sheet", sheet, "html")?;
+        files::check_apart("--sheet", sheet, arguments.games.as_deref())?;
+    }
+    let (database, mut wish) = (arguments.source.open()?, Wish::default());
+    (wish.filter, wish.theme) = (arguments.place.filter()?, arguments.theme);
+    wish.filter.outcomes = Vec::from_iter(arguments.goal);
+    (wish.filter.distance, wish.difficulty) =
+        (arguments.length.clone(), arguments.difficulty.clone());
     let mut found = Vec::new();
     if arguments.games.is_some() {
-        found = from_games(arguments, &database, &filter, status)?;
+        found = from_games(arguments, &database, &wish, status)?;
         if found.len() < usize::from(arguments.count.unwrap_or(1)) {
             complain(format_args!("{} such puzzles were found", found.len()));
         }
     } else {
         let count = usize::from(arguments.count.unwrap_or(USUAL_COUNT));
-        let search = match puzzles(&database, &filter, count, arguments.seed)? {
+        let search = match puzzles(&database, &wish, count, arguments.seed)? {
             Answer::Known(search) => search,
             Answer::NotCovered(sector) => return not_covered(&database, sector, status),
         };
@@ -127,11 +148,15 @@ pub fn run(arguments: &PuzzleArgs, status: &mut Status) -> Result<(), Failure> {
         files::replace(path, &picture::puzzle_sheet(&found))?;
     }
 
-    let mut out = view::output(!arguments.json);
+    let mut out = view::output(!arguments.json && !arguments.pgn);
     if arguments.json {
         found
             .iter()
             .try_for_each(|puzzle| view::write_json(&mut out, &PuzzleObject::from(puzzle)))?;
+    } else if arguments.pgn {
+        for (puzzle, number) in found.iter().zip(1..) {
+            out.write_all(pgn::puzzle(puzzle, number).as_bytes())?;
+        }
     } else if !found.is_empty() {
         for (puzzle, number) in found.iter().zip(1..) {
             writeln!(out, "{STRONG}{number}. {}{STRONG:#}: {}\n", puzzle.task(), puzzle.position)?;
@@ -139,7 +164,9 @@ pub fn run(arguments: &PuzzleArgs, status: &mut Status) -> Result<(), Failure> {
         }
         writeln!(out, "{STRONG}Answers{STRONG:#}")?;
         for (puzzle, number) in found.iter().zip(1..) {
-            writeln!(out, "{number}. {}.", puzzle.solution())?;
+            let (solution, line) = (puzzle.solution(), puzzle.shown_line());
+            writeln!(out, "{number}. {}", solution.replace(". ", ".\n   "))?;
+            writeln!(out, "   {line} ({})", puzzle.in_brief())?;
         }
     }
     Ok(out.flush()?)

@@ -12,8 +12,9 @@ use malom_study::{
     judge::Mistake,
     pgn,
     remedy::needed,
+    report::Report,
     review::{Review, ReviewedTurn, Settings},
-    summary::{PlayerTotals, Players, Summary},
+    summary::{PlayerTotals, Summary},
     text::printable,
     words::{has_grade, in_words},
 };
@@ -30,7 +31,7 @@ const HELP: &str = "\
 A game is a list of turns such as d6, a1-a4 or a1-a4xg7, numbered or not. It may also be PGN, a
 score sheet, or a record of Sanmill, PlayOK or GoldToken. A file may hold many games.
 Variations are judged like the main line. ?? marks a turn that changed the outcome, and ? one that
-slowed the win.
+slowed the win. Each blunder comes with its reason, and a line that shows it.
 
 Examples:
   malom review game.pgn
@@ -87,10 +88,10 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
     };
     let (database, mut settings) = (arguments.source.open()?, Settings::default());
     (settings.variant, settings.position) = (arguments.variant, arguments.position.as_deref());
-    settings.limits = arguments.limits.limits()?;
+    (settings.limits, settings.reasons) = (arguments.limits.limits()?, !arguments.summary);
     let is_text = !arguments.json && !arguments.pgn;
     let (mut out, mut players, mut games, mut shows_grade) =
-        (view::output(is_text), Players::default(), 0, false);
+        (view::output(is_text), Report::default(), 0, false);
 
     each_game(&database, text, &settings, status, |game| {
         let Some(review) = game.review else {
@@ -111,7 +112,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
                     review.branches().flat_map(|branch| &branch.turns).any(shows_a_grade);
             }
             summary.lines().iter().try_for_each(|line| writeln!(out, "{line}"))?;
-            players.add(review.record, &summary);
+            players.add(game.number, review, &summary);
             games += 1;
         } else if arguments.pgn {
             out.write_all(pgn::annotated(review).as_bytes())?;
@@ -177,6 +178,9 @@ fn write_turn(out: &mut Output, played: &ReviewedTurn, margin: &str) -> io::Resu
     if let Some(words) = played.criticism() {
         writeln!(out, "{margin}       It {words}")?;
     }
+    for sentence in played.explanation() {
+        writeln!(out, "{margin}       {sentence}")?;
+    }
     for variation in played.variations.iter().filter(|variation| !variation.turns.is_empty()) {
         let margin = format!("{margin}> ");
         writeln!(out, "{margin}{FAINT}In place of {turn}:{FAINT:#}")?;
@@ -189,12 +193,13 @@ fn shows_a_grade(turn: &ReviewedTurn) -> bool {
     has_grade(turn.judgement.value) || has_grade(turn.judgement.better_value)
 }
 
-fn write_players(out: &mut Output, players: &Players) -> io::Result<()> {
+fn write_players(out: &mut Output, players: &Report) -> io::Result<()> {
     writeln!(
         out,
         "\n{STRONG}player                      games    turns   judged blunders   slower{STRONG:#}"
     )?;
-    for (name, PlayerTotals { games, totals, .. }) in players.iter() {
+    for player in players.players() {
+        let (name, PlayerTotals { games, totals, .. }) = (&player.name, player.totals);
         write!(out, "{:<24}", printable(&format!("{name:.40}")))?;
         for count in [games, totals.turns, totals.judged, totals.blunders] {
             write!(out, " {count:>8}")?;

@@ -1,16 +1,15 @@
 //! What the packed file in `MALOM_PACKED` costs, against decoding one zstd block. `MALOM_TABLES` has
 //! the folder, for the baseline and the games. docs/performance.md has the results.
 
-mod timing;
+mod oracle;
 
 use std::env;
 
 use malom_db::{Database, Options, Position, search::Draws, tgf::Oracle};
+use malom_testkit::timing::{baseline, microseconds, outcome, report, zstd_blocks};
 use malom_testkit::{random_position, sector, seeded_games};
 
-use self::timing::{
-    baseline, memory_of_an_oracle, microseconds, outcome, report, usual_rules, zstd_blocks,
-};
+use self::oracle::{memory_of_an_oracle, usual_rules};
 
 /// Positions of which the file stores the outcome, and in which no turn removes a stone.
 fn stored_positions() -> Vec<Position> {

@@ -36,7 +36,7 @@ fn generating() -> f64 {
 }
 
 fn size(folder: &Path, game: Variant, ending: &str) -> u64 {
-    let is_wanted = |name: &str| name.starts_with(&game.to_string()) && name.ends_with(ending);
+    let is_wanted = |name: &str| name.starts_with(&format!("{game}_")) && name.ends_with(ending);
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
     let wanted = files.filter(|file| is_wanted(&file.file_name().to_string_lossy()));
     wanted.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
@@ -45,7 +45,8 @@ fn size(folder: &Path, game: Variant, ending: &str) -> u64 {
 /// Returns the entries a second, and the bits an entry.
 fn solving(folder: &Path, game: Variant) -> [f64; 2] {
     let solver = Solver::whole_game(folder, game, Default::default()).unwrap();
-    assert!(solver.sectors() == Sector::all(game), "the folder has tables already");
+    // Another game's tables may stand in for some of its own.
+    assert!(size(folder, game, "") == 0, "the folder has tables of {game} already");
 
     // Linux then forgets the peak of memory so far.
     let _ = fs::write("/proc/self/clear_refs", "5");

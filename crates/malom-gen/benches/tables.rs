@@ -1,7 +1,7 @@
 //! What a probe of the tables in `MALOM_TABLES` costs, against decoding one zstd block.
 //! docs/performance.md has the results.
 
-mod timing;
+mod oracle;
 
 use std::{env, ffi::OsStr};
 
@@ -11,11 +11,10 @@ use malom_db::{
     search::{Draws, Prober},
     tgf::Oracle,
 };
+use malom_testkit::timing::{baseline, microseconds, outcome, report, zstd_blocks};
 use malom_testkit::{random_position, seeded_games};
 
-use self::timing::{
-    baseline, memory_of_an_oracle, microseconds, outcome, report, usual_rules, zstd_blocks,
-};
+use self::oracle::{memory_of_an_oracle, usual_rules};
 
 /// Each oracle is new and goes through the games in their order, as an app would.
 fn time_the_oracle(folder: &OsStr, positions: &[Position], unit: f64) {

@@ -4,9 +4,13 @@
 use std::{env, fs, hint::black_box, io::Read, time::Instant};
 
 use malom_db::{Database, Position, Variant};
-use malom_study::{record::Records, review::Review, summary::Summary};
+use malom_study::{
+    record::Records,
+    review::{Review, Settings},
+    summary::Summary,
+};
 
-const GAMES: usize = 1_000;
+const GAMES: usize = 300;
 const MOST_PLIES: usize = 60;
 
 /// Each turn is the first of up to four random ones that keeps the outcome.
@@ -35,10 +39,17 @@ fn seeded_games(database: &Database) -> String {
 }
 
 /// Returns each position, and whether all its turns had to be looked up.
-fn review(database: &Database, text: impl Read, mut each: impl FnMut(Position, bool)) {
+fn review(
+    database: &Database,
+    text: impl Read,
+    reasons: bool,
+    mut each: impl FnMut(Position, bool),
+) {
+    let mut settings = Settings::default();
+    settings.reasons = reasons;
     for record in Records::new(text) {
         let record = record.unwrap();
-        let review = Review::new(database, &record, &Default::default()).unwrap();
+        let review = Review::new(database, &record, &settings).unwrap();
         for turn in &review.main.turns {
             let is_exact = turn.judgement.value.known().unwrap().value().is_some();
             each(turn.position, is_exact || turn.mistake().is_some());
@@ -61,7 +72,7 @@ fn main() {
     let folder = env::var_os("MALOM_TABLES").expect("MALOM_TABLES must name a solved folder");
     let database = Database::open(folder).unwrap();
     let (text, mut probes) = (seeded_games(&database), Vec::new());
-    review(&database, text.as_bytes(), |position, ranked| probes.push((position, ranked)));
+    review(&database, text.as_bytes(), false, |position, ranked| probes.push((position, ranked)));
     let seconds = |job: &dyn Fn()| {
         database.clear_table_cache();
         let start = Instant::now();
@@ -77,11 +88,13 @@ fn main() {
         }
     });
     let before = resident_memory();
-    let whole = seconds(&|| review(&database, text.as_bytes(), |_, _| {}));
+    let [whole, with_reasons] = [false, true]
+        .map(|reasons| seconds(&|| review(&database, text.as_bytes(), reasons, |_, _| {})));
     println!(
         "{GAMES} games, {} turns: {whole:.1} s, {:.2} times their probes alone",
         probes.len(),
         whole / alone
     );
+    println!("with reasons: {with_reasons:.1} s, {:.1} times that", with_reasons / whole);
     println!("memory before and after the review: {before}, {}", resident_memory());
 }

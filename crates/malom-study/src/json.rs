@@ -2,7 +2,7 @@
 //!
 //! Each type is for `serde` to write, and docs/command.md describes its keys.
 
-use malom_db::{Answer, Color, Evaluation, Outcome, Position, RankedTurn, Turn, Value};
+use malom_db::{Answer, Color, Evaluation, Outcome, Position, RankedTurn, Square, Turn, Value};
 use serde::Serialize;
 
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     judge::Mistake,
     line::{End, Line},
     puzzle::Puzzle,
+    reason::{Kind, Reason},
     review::{Review, ReviewedBranch, ReviewedTurn},
     summary::Summary,
 };
@@ -182,10 +183,43 @@ pub struct ReviewObject {
     mistake: Option<&'static str>,
     better: Vec<String>,
     game: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<ReasonObject>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<Vec<ReviewObject>>,
     #[serde(flatten)]
     remarks: Option<Remarks>,
+}
+
+/// Why a turn is a blunder, or a puzzle's answer.
+#[derive(Debug, Serialize)]
+pub struct ReasonObject {
+    kind: Kind,
+    text: String,
+    line: Vec<String>,
+    difficulty: Option<u32>,
+    shown_after: usize,
+    stones: Vec<String>,
+    points: Vec<String>,
+}
+
+impl From<&Reason> for ReasonObject {
+    fn from(reason: &Reason) -> ReasonObject {
+        let squares = |mask| Square::all_in(mask).map(|square| square.to_string()).collect();
+        ReasonObject {
+            kind: reason.kind,
+            text: reason.text.clone(),
+            line: names(&reason.line),
+            difficulty: reason.difficulty(),
+            shown_after: reason.focus.plies,
+            stones: squares(reason.focus.stones),
+            points: squares(reason.focus.points),
+        }
+    }
+}
+
+pub(crate) fn names(turns: &[Turn]) -> Vec<String> {
+    turns.iter().map(Turn::to_string).collect()
 }
 
 /// What the record itself says of a turn.
@@ -216,7 +250,8 @@ impl ReviewObject {
                 Mistake::Blunder(..) => "blunder",
                 Mistake::Slower(_) => "slower",
             }),
-            better: reviewed.better().iter().map(Turn::to_string).collect(),
+            better: names(reviewed.better()),
+            reason: reviewed.reason.as_ref().map(ReasonObject::from),
             remarks: with_remarks.then(|| Remarks {
                 marks: reviewed.written.marks.clone(),
                 comments: reviewed.written.comments().map(str::to_owned).collect(),
@@ -287,13 +322,25 @@ pub struct PuzzleObject {
     goal: String,
     answer: String,
     length: Option<u32>,
+    theme: Kind,
+    difficulty: Option<u32>,
+    line: Vec<String>,
+    reason: ReasonObject,
 }
 
 impl From<&Puzzle> for PuzzleObject {
-    fn from(Puzzle { position, goal, answer, length }: &Puzzle) -> PuzzleObject {
-        let (variant, goal, answer) =
-            (position.variant().to_string(), goal.to_string(), answer.to_string());
-        PuzzleObject { position: position.to_string(), variant, goal, answer, length: *length }
+    fn from(Puzzle { position, goal, answer, length, line, reason }: &Puzzle) -> PuzzleObject {
+        PuzzleObject {
+            position: position.to_string(),
+            variant: position.variant().to_string(),
+            goal: goal.to_string(),
+            answer: answer.to_string(),
+            length: *length,
+            theme: reason.kind,
+            difficulty: reason.difficulty(),
+            line: names(line),
+            reason: reason.into(),
+        }
     }
 }
 

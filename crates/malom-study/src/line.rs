@@ -1,10 +1,14 @@
 //! Best play from a position.
 
 use malom_db::{
-    Answer, Database, Detail, Ending, Error, Evaluation, Game, Missing, Outcome, Position, Turn,
+    Answer, Database, Ending, Error, Evaluation, Game, Missing, Outcome, Position, Turn,
 };
 
-use crate::analysis::{Analysis, Question};
+use crate::{
+    analysis::{Analysis, Question},
+    natural,
+    record::Numbering,
+};
 
 /// So many plies without a placement or removal end a drawn line.
 pub const QUIET_PLIES: u32 = 100;
@@ -37,7 +41,7 @@ pub struct Line {
     pub question: Question,
 }
 
-/// Lets each side play the first of its best turns by name. `move_limit` is the plies without a
+/// Lets each side play its most [natural] turn. `move_limit` is the plies without a
 /// placement or removal that draw the game.
 ///
 /// # Errors
@@ -55,15 +59,13 @@ pub fn play_out(
     let value = Analysis::of_game(database, &game, question)?.value;
     let is_drawn =
         value.known().is_some_and(|value| value.without_limits().outcome() == Outcome::Draw);
-    let mut detail = Detail::BEST;
-    detail.grades = true;
     let end = loop {
         match game.ending() {
             Some(Ending::MoveLimit) => break End::MoveLimit,
             Some(_) => break End::GameOver,
             None => {}
         }
-        let ranking = database.rank(&game, detail)?;
+        let ranking = natural::ranking(database, &game)?;
         if let Some(missing) = ranking.missing() {
             break End::NotCovered(missing);
         }
@@ -74,7 +76,9 @@ pub fn play_out(
         if is_drawn && move_limit.is_none() && game.recorded().count() >= QUIET_PLIES as usize {
             break End::MoveLimit;
         }
-        game.play(ranking.best().min_by_key(Turn::to_string).expect("nothing is missing"))?;
+        // With its history, a drawn game would go round each position that has come before.
+        let turns = natural::turns(database, &question.game_from(game.position()), &ranking)?;
+        game.play(turns[0])?;
     };
     Ok(Line { value, game, end, question })
 }
@@ -83,4 +87,17 @@ fn has_come_before(game: &Game) -> bool {
     let boards = [game.start()].into_iter().chain(game.turns().iter().map(|&(_, after)| after));
     let now = game.position().as_repeated();
     boards.filter(|board| board.as_repeated() == now).count() > 1
+}
+
+/// Legal turns as a record has them, such as `5... d3 6. g4 e4`. `first` is the number of the first.
+pub fn numbered(start: &Position, first: u32, turns: &[Turn]) -> String {
+    let (numbering, mut words) = (Numbering::from(start, first), Vec::new());
+    for (depth, turn) in turns.iter().enumerate() {
+        let number = numbering.at(depth);
+        if depth == 0 || numbering.at(depth - 1).value != number.value {
+            words.push(number.to_string());
+        }
+        words.push(turn.to_string());
+    }
+    words.join(" ")
 }

@@ -1,10 +1,11 @@
-//! Writes a reviewed game as PGN, in a form that Sanmill loads.
+//! Writes a reviewed game or a puzzle as PGN, in a form that Sanmill loads.
 
 use malom_db::Position;
 
 use crate::{
+    puzzle::Puzzle,
     record::{
-        Aside, Branch, Number, Rules, Tag, Written,
+        Aside, Branch, Number, Numbering, Record, Rules, Tag, Written, first_number,
         marks::{self, OURS},
         second_in_a_row,
     },
@@ -18,7 +19,8 @@ const WIDTH: usize = 79;
 ///
 /// Reviewing the result gives the same text again.
 pub fn annotated(review: &Review) -> String {
-    let mut writer = Writer { review, text: String::new(), pieces: Vec::new() };
+    let Review { record, start, rules, numbering, .. } = review;
+    let mut writer = Writer::new(record, *start, rules, *numbering);
     writer.tags();
     writer.branch(&review.record.main, Some(&review.main), 0, true);
     writer.our_comment(&Summary::of(review).lines().join(" "));
@@ -27,17 +29,48 @@ pub fn annotated(review: &Review) -> String {
     writer.finish().replace("[Site \"PlayOK\"]", "[Site  \"PlayOK\"]")
 }
 
+/// A game that starts from the puzzle and plays its solution. `number` names it.
+pub fn puzzle(puzzle: &Puzzle, number: usize) -> String {
+    let Puzzle { position, reason, .. } = puzzle;
+    let mut record = Record::default();
+    let difficulty = reason.difficulty().map_or("?".to_owned(), |plies| plies.to_string());
+    for (name, value) in [
+        ("Event", format!("Puzzle {number}: {}", puzzle.task())),
+        ("Theme", reason.kind.to_string()),
+        ("Difficulty", difficulty),
+    ] {
+        record.tags.push(Tag { line: 0, name: name.to_owned(), value });
+    }
+    record.main.turns = puzzle.whole_line().iter().map(|&turn| Written::bare(turn)).collect();
+    record.main.turns[0].asides.push(Aside::Comment(puzzle.solution()));
+
+    let (rules, numbering) =
+        (Rules::own(position.variant()), Numbering::from(position, first_number(position)));
+    let mut writer = Writer::new(&record, *position, &rules, numbering);
+    writer.tags();
+    writer.branch(&record.main, None, 0, true);
+    writer.pieces.push(record.result.to_string());
+    writer.finish()
+}
+
 struct Writer<'a> {
-    review: &'a Review<'a>,
+    record: &'a Record,
+    start: Position,
+    rules: &'a Rules,
+    numbering: Numbering,
     text: String,
     /// Those after the tags. A line may break only between them, because its start can have a
     /// meaning.
     pieces: Vec<String>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(record: &'a Record, start: Position, rules: &'a Rules, numbering: Numbering) -> Self {
+        Writer { record, start, rules, numbering, text: String::new(), pieces: Vec::new() }
+    }
+
     fn tags(&mut self) {
-        let Review { record, start, rules, .. } = self.review;
+        let Writer { record, start, rules, .. } = *self;
         let is_ours = |tag: &Tag| tag.sets_the_start() || tag.is("SetUp") || Rules::replace(tag);
         for tag in record.tags.iter().filter(|tag| !is_ours(tag)) {
             self.tag(&tag.name, &tag.value);
@@ -48,9 +81,9 @@ impl Writer<'_> {
         for (name, value) in rules.tags() {
             self.tag(name, &value);
         }
-        if *start != Position::start(start.variant()) || record.tag("FEN").is_some() {
+        if start != Position::start(start.variant()) || record.tag("FEN").is_some() {
             self.tag("SetUp", "1");
-            self.tag("FEN", &fen(start, record.tag("FEN")));
+            self.tag("FEN", &fen(&start, record.tag("FEN")));
         }
     }
 
@@ -82,12 +115,12 @@ impl Writer<'_> {
         depth: usize,
         numbers_fit: bool,
     ) {
-        let numbering = self.review.numbering;
+        let numbering = self.numbering;
         branch.comments.iter().for_each(|text| self.comment(text));
         let mut needs_number = true;
         for (place, written) in branch.turns.iter().enumerate() {
             let reviewed = reviewed.and_then(|reviewed| reviewed.turns.get(place));
-            let is_second = second_in_a_row(&self.review.start) == Some(depth + place);
+            let is_second = second_in_a_row(&self.start) == Some(depth + place);
             let due = Some(numbering.at(depth + place))
                 .filter(|due| needs_number || is_second || !due.is_blacks);
             let before = self.pieces.len();
@@ -107,7 +140,7 @@ impl Writer<'_> {
     }
 
     fn variation(&mut self, variation: &Branch, reviewed: Option<&ReviewedBranch>, depth: usize) {
-        let numbers_fit = self.review.numbering.check_variation(variation, depth).is_ok();
+        let numbers_fit = self.numbering.check_variation(variation, depth).is_ok();
         let first = self.pieces.len();
         self.branch(variation, reviewed, depth, numbers_fit);
         self.pieces[first].insert(0, '(');
@@ -132,10 +165,13 @@ impl Writer<'_> {
         }
         self.pieces.push(piece);
         if let Some(words) = reviewed.and_then(ReviewedTurn::criticism) {
-            self.our_comment(&format!(
-                "{} {words}",
-                if is_marked { "As marked, it" } else { "It" }
-            ));
+            let mut sentences = reviewed.map(ReviewedTurn::explanation).unwrap_or_default();
+            let (subject, stop) = (
+                if is_marked { "As marked, it" } else { "It" },
+                if sentences.is_empty() { "" } else { "." },
+            );
+            sentences.insert(0, format!("{subject} {words}{stop}"));
+            self.our_comment(&sentences.join(" "));
         }
     }
 

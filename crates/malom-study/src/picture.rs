@@ -1,16 +1,17 @@
-//! The board as a picture, with the best turns marked.
+//! The board as a picture, with the best turns or a reason marked.
 
 use std::{
     collections::BTreeSet,
     fmt::{self, Write},
 };
 
-use malom_db::{Color, Position, Ranking, Square};
+use malom_db::{Color, Position, Ranking, Square, Turn};
 
 use crate::{
     judge::by_name,
     layout::{lines, owner, place, squares},
     puzzle::Puzzle,
+    reason::Focus,
     words::{hands, has_grade, in_words, some_of, task},
 };
 
@@ -21,8 +22,17 @@ const STONE: f32 = 19.0;
 const INK: &str = "#3d3225";
 const GOOD: &str = "#12824a";
 const TAKEN: &str = "#d92d20";
+const NOTED: &str = "#1f5fd1";
 /// So many names of turns fit under the board.
 const NAMED_TURNS: usize = 3;
+
+/// What is drawn over the stones.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub(crate) best: Vec<Turn>,
+    pub(crate) wrong: Option<Turn>,
+    pub(crate) focus: Focus,
+}
 
 fn point(place: [usize; 2]) -> [f32; 2] {
     place.map(|steps| MARGIN + PITCH * steps as f32)
@@ -30,30 +40,30 @@ fn point(place: [usize; 2]) -> [f32; 2] {
 
 /// An SVG image of the position, with its value and the best turns of its ranking.
 pub fn svg(position: &Position, ranking: &Ranking) -> String {
-    drawing(position, &captions(position, ranking), Some(ranking))
+    let marks = Marks { best: ranking.best().collect(), ..Marks::default() };
+    drawing(position, &captions(position, ranking), &marks)
 }
 
 /// An SVG image of the position alone, which gives nothing away.
 pub fn svg_without_answer(position: &Position) -> String {
-    drawing(
-        position,
-        &Vec::from_iter([task(position)].into_iter().chain(both_hands(position))),
-        None,
-    )
+    let captions = Vec::from_iter([task(position)].into_iter().chain(both_hands(position)));
+    drawing(position, &captions, &Marks::default())
+}
+
+/// One to stand beside others in a page, where an id may come only once. The caption is our own text.
+pub(crate) fn figure(position: &Position, caption: String, marks: &Marks) -> String {
+    let captions = Vec::from_iter([caption].into_iter().chain(both_hands(position)));
+    drawing(position, &captions, marks).replace(" id=", " class=")
 }
 
 /// An HTML page to print: the puzzles, six to a sheet, and their answers on a sheet of their own.
 pub fn puzzle_sheet(puzzles: &[Puzzle]) -> String {
     let (mut diagrams, mut answers) = (String::new(), String::new());
     for (puzzle, number) in puzzles.iter().zip(1..) {
-        let captions = Vec::from_iter(
-            [format!("{number}. {}", puzzle.task())]
-                .into_iter()
-                .chain(both_hands(&puzzle.position)),
-        );
-        // An id may stand only once in a page.
-        diagrams += &drawing(&puzzle.position, &captions, None).replace(" id=", " class=");
-        answers += &format!("<li>{}.</li>\n", puzzle.solution());
+        let task = format!("{number}. {}", puzzle.task());
+        diagrams += &figure(&puzzle.position, task, &Marks::default());
+        let (solution, line, brief) = (puzzle.solution(), puzzle.shown_line(), puzzle.in_brief());
+        answers += &format!("<li>{solution}<br>{line} ({brief})</li>\n");
     }
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Mill puzzles</title>\n<style>\n\
@@ -64,9 +74,9 @@ pub fn puzzle_sheet(puzzles: &[Puzzle]) -> String {
     )
 }
 
-fn drawing(position: &Position, captions: &[String], ranking: Option<&Ranking>) -> String {
+fn drawing(position: &Position, captions: &[String], marks: &Marks) -> String {
     let mut image = String::new();
-    write(&mut image, position, captions, ranking).expect("a string takes any text");
+    write(&mut image, position, captions, marks).expect("a string takes any text");
     image
 }
 
@@ -78,7 +88,7 @@ fn write(
     out: &mut impl Write,
     position: &Position,
     captions: &[String],
-    ranking: Option<&Ranking>,
+    marks: &Marks,
 ) -> fmt::Result {
     let height = SIDE + 20.0 + 22.0 * captions.len() as f32;
     writeln!(
@@ -88,7 +98,9 @@ fn write(
     writeln!(out, "<title>{position}</title>")?;
     writeln!(out, r##"<rect width="{SIDE}" height="{height}" rx="12" fill="#ecd9b0"/>"##)?;
     write_board(out, position)?;
-    ranking.map_or(Ok(()), |ranking| write_marks(out, ranking))?;
+    write_turns(out, marks.wrong.as_slice(), "wrong", TAKEN)?;
+    write_turns(out, &marks.best, "best", GOOD)?;
+    write_focus(out, marks.focus)?;
     for (row, caption) in captions.iter().enumerate() {
         let (x, y) = (SIDE / 2.0, SIDE + 20.0 + 22.0 * row as f32);
         let weight = if row == 0 { "bold" } else { "normal" };
@@ -141,30 +153,48 @@ fn write_board(out: &mut impl Write, position: &Position) -> fmt::Result {
 }
 
 /// An arrow for a move, a ring for a placement, and a cross for a removal.
-fn write_marks(out: &mut impl Write, ranking: &Ranking) -> fmt::Result {
+fn write_turns(out: &mut impl Write, turns: &[Turn], name: &str, colour: &str) -> fmt::Result {
     let steps =
-        BTreeSet::from_iter(ranking.best().filter_map(|turn| Some((turn.from(), turn.to()?))));
+        BTreeSet::from_iter(turns.iter().filter_map(|turn| Some((turn.from(), turn.to()?))));
     for (from, to) in steps {
         let [x, y] = point(place(to));
         match from {
-            Some(from) => write_arrow(out, from, to)?,
+            Some(from) => write_arrow(out, [from, to], name, colour)?,
             None => writeln!(
                 out,
-                r#"<circle id="best-{to}" cx="{x}" cy="{y}" r="13" fill="none" stroke="{GOOD}" stroke-width="5"/>"#
+                r#"<circle id="{name}-{to}" cx="{x}" cy="{y}" r="13" fill="none" stroke="{colour}" stroke-width="5"/>"#
             )?,
         }
     }
-    for stone in BTreeSet::from_iter(ranking.best().filter_map(|turn| turn.removal())) {
+    for stone in BTreeSet::from_iter(turns.iter().filter_map(|turn| turn.removal())) {
         let [x, y] = point(place(stone)).map(|centre| centre - 9.0);
         writeln!(
             out,
-            r#"<path id="best-x{stone}" d="M{x} {y}l18 18m0 -18l-18 18" stroke="{TAKEN}" stroke-width="5" stroke-linecap="round"/>"#
+            r#"<path id="{name}-x{stone}" d="M{x} {y}l18 18m0 -18l-18 18" stroke="{TAKEN}" stroke-width="5" stroke-linecap="round"/>"#
         )?;
     }
     Ok(())
 }
 
-fn write_arrow(out: &mut impl Write, from: Square, to: Square) -> fmt::Result {
+/// A ring round each stone and each point.
+fn write_focus(out: &mut impl Write, focus: Focus) -> fmt::Result {
+    for square in Square::all_in(focus.stones | focus.points) {
+        let [x, y] = point(place(square));
+        let radius = if focus.stones & square.mask() != 0 { STONE + 4.0 } else { 11.0 };
+        writeln!(
+            out,
+            r#"<circle id="noted-{square}" cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{NOTED}" stroke-width="4"/>"#
+        )?;
+    }
+    Ok(())
+}
+
+fn write_arrow(
+    out: &mut impl Write,
+    [from, to]: [Square; 2],
+    name: &str,
+    colour: &str,
+) -> fmt::Result {
     let [[x0, y0], [x1, y1]] = [from, to].map(|square| point(place(square)));
     let length = (x1 - x0).hypot(y1 - y0);
     let (dx, dy) = ((x1 - x0) / length, (y1 - y0) / length);
@@ -178,5 +208,5 @@ fn write_arrow(out: &mut impl Write, from: Square, to: Square) -> fmt::Result {
         format!("{:.1},{:.1}", x0 + along * dx - across * dy, y0 + along * dy + across * dx)
     });
     let corners = Vec::from_iter(corners).join(" ");
-    writeln!(out, r#"<polygon id="best-{from}-{to}" points="{corners}" fill="{GOOD}"/>"#)
+    writeln!(out, r#"<polygon id="{name}-{from}-{to}" points="{corners}" fill="{colour}"/>"#)
 }

@@ -9,7 +9,9 @@ use crate::{
     explorer::Cancellation,
     judge::{Judgement, Mistake, judge, owed_removals},
     limits::go_on,
+    line::numbered,
     list,
+    reason::Reason,
     record::{Branch, Note, Number, Numbering, Record, Rules, Written, illegal, marks},
     words::some_of,
 };
@@ -25,12 +27,20 @@ pub struct Settings<'a> {
     pub position: Option<&'a str>,
     /// Those that it was played under, which are otherwise [`Limits::USUAL`].
     pub limits: Limits,
+    /// Whether to seek the reason for each blunder, as it does by default. That takes most of the time.
+    pub reasons: bool,
     pub(crate) cancellation: Option<&'a Cancellation>,
 }
 
 impl Default for Settings<'_> {
     fn default() -> Self {
-        Settings { variant: None, position: None, limits: Limits::USUAL, cancellation: None }
+        Settings {
+            variant: None,
+            position: None,
+            limits: Limits::USUAL,
+            reasons: true,
+            cancellation: None,
+        }
     }
 }
 
@@ -92,6 +102,8 @@ pub struct ReviewedTurn<'a> {
     pub dropped: Vec<Ending>,
     /// What it was worth.
     pub judgement: Judgement,
+    /// Why it is a blunder, if it is one and reasons were asked for.
+    pub reason: Option<Reason>,
     /// Those that take its place.
     pub variations: Vec<ReviewedBranch<'a>>,
 }
@@ -138,6 +150,16 @@ impl ReviewedTurn<'_> {
             format!("{}. Better: {} ({better_value})", (*mistake)?, some_of(better, NAMED))
         })
     }
+
+    /// Its reason's text, and then the depth and the line. None begins with a turn or a number.
+    pub fn explanation(&self) -> Vec<String> {
+        let Some(reason) = &self.reason else { return Vec::new() };
+        let mut sentences =
+            Vec::from_iter(reason.text.split_inclusive(". ").map(|it| it.trim().to_owned()));
+        let line = numbered(&self.position, self.number, &reason.line);
+        sentences.push(format!("It is {}: {line}", reason.depth_in_words()));
+        sentences
+    }
 }
 
 impl<'a> Review<'a> {
@@ -160,8 +182,9 @@ impl<'a> Review<'a> {
             return Err(Error::input("it has no turn"));
         }
         let numbering = Numbering::of(&record.main, &start)?;
-        let Settings { limits, cancellation, .. } = *settings;
-        let mut walk = Walk { database, numbering, game: Game::new(start, limits), cancellation };
+        let Settings { limits, reasons, cancellation, .. } = *settings;
+        let game = Game::new(start, limits);
+        let mut walk = Walk { database, numbering, game, reasons, cancellation };
         let start_value = database.evaluate_game(&walk.game)?;
         let main = walk.branch(&record.main, "")?;
         Ok(Review { record, start, start_value, limits, main, rules, numbering })
@@ -217,6 +240,7 @@ struct Walk<'a> {
     numbering: Numbering,
     /// As far as the turn that is judged next.
     game: Game,
+    reasons: bool,
     cancellation: Option<&'a Cancellation>,
 }
 
@@ -246,6 +270,10 @@ impl Walk<'_> {
         let (position, depth) = (self.game.position(), self.game.turns().len());
         let dropped = go_on(&mut self.game);
         let judgement = judge(self.database, &self.game, written.turn)?;
+        let reason = match self.reasons {
+            true => Reason::of_blunder(self.database, &self.game, written.turn, &judgement)?,
+            false => None,
+        };
         let mut variations = Vec::new();
         for variation in written.variations() {
             variations.push(match self.numbering.check_variation(variation, depth) {
@@ -255,7 +283,7 @@ impl Walk<'_> {
         }
         self.game.play(written.turn)?;
         let (ply, number) = (depth + 1, self.numbering.at(depth).value);
-        Ok(ReviewedTurn { ply, number, position, written, dropped, judgement, variations })
+        Ok(ReviewedTurn { ply, number, position, written, dropped, judgement, reason, variations })
     }
 
     fn stop(

@@ -1,8 +1,9 @@
 //! Seeded samples of positions, from all that a database covers.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Variant};
+use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Setup, Variant};
+use serde::Serialize;
 
 use crate::{
     Error,
@@ -12,7 +13,8 @@ use crate::{
 };
 
 /// A part of the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Phase {
     /// A side has stones in hand.
@@ -31,6 +33,18 @@ impl Phase {
             ([0, 0], false) => Phase::Moving,
             _ => Phase::Placing,
         }
+    }
+
+    /// A removal belongs to the phase of its mill. A game that is won on stones ends as a flying one.
+    pub fn of_position(position: &Position) -> Phase {
+        let settled = Position::new(Setup { removal_pending: false, ..position.setup() }).ok();
+        settled.and_then(|position| position.sector()).map_or(Phase::Flying, Phase::of)
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["placing", "moving", "flying"][*self as usize])
     }
 }
 
@@ -162,7 +176,7 @@ pub fn sample(
 }
 
 /// The positions of some sectors in a seeded order, and which of them fit.
-pub(crate) struct Draws {
+struct Draws {
     database: Database,
     distance: Option<RangeInclusive<u32>>,
     /// They take turns.
@@ -173,7 +187,7 @@ pub(crate) struct Draws {
 
 impl Draws {
     /// Each of `classes` has the outcomes that fit in its turn.
-    pub(crate) fn new(
+    fn new(
         database: &Database,
         sectors: &[Sector],
         classes: &[&[Outcome]],
@@ -200,10 +214,7 @@ impl Draws {
         Ok(draws)
     }
 
-    pub(crate) fn next(
-        &mut self,
-        effort: &mut Effort,
-    ) -> Result<Try<(Position, Evaluation)>, Error> {
+    fn next(&mut self, effort: &mut Effort) -> Result<Try<(Position, Evaluation)>, Error> {
         let (turn, is_balanced) = (self.found % self.classes.len(), self.classes.len() > 1);
         let class = &mut self.classes[turn];
         let Some(position) = class.draw(&mut self.rng) else {
@@ -244,7 +255,7 @@ impl Draws {
 }
 
 /// The place of one of the weights, each as likely as it is heavy.
-pub(crate) fn by_weight(
+fn by_weight(
     rng: &mut fastrand::Rng,
     mut weights: impl Iterator<Item = u64> + Clone,
 ) -> Option<usize> {

@@ -9,7 +9,7 @@ use malom_db::Sector;
 use crate::Error;
 
 /// What a search may spend for each find. A unit is about a microsecond, so this is some seconds.
-const EFFORT_FOR_A_FIND: u64 = 10_000_000;
+pub(crate) const EFFORT_FOR_A_FIND: u64 = 10_000_000;
 /// So many batches use that up.
 pub const BATCHES_FOR_A_FIND: u64 = 200;
 
@@ -29,6 +29,10 @@ pub(crate) enum Work {
     SomeTurns,
     /// Looking up and measuring them all.
     AllTurns,
+    /// Playing a game by sight.
+    Game,
+    /// Seeking a reason, which may be deep.
+    Reason,
 }
 
 /// The work that a search has done.
@@ -44,9 +48,8 @@ impl Effort {
         Effort { spent: 0, among: sectors.iter().map(|sector| sector.size()).sum() }
     }
 
-    /// For one whose positions lie close together.
-    pub(crate) fn nearby() -> Effort {
-        Effort { spent: 0, among: CACHED_POSITIONS }
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// Whether its positions are too many for the cache.
@@ -62,6 +65,8 @@ impl Effort {
             Work::Distance => [10, 200, 1000],
             Work::SomeTurns => [5, 5, 300],
             Work::AllTurns => [100, 1000, 10_000],
+            Work::Game => [2000; 3],
+            Work::Reason => [10_000, 30_000, 50_000],
         };
         self.spent += if self.among <= Sector::STANDARD_3V3.size() {
             tiny
@@ -218,7 +223,7 @@ mod tests {
     /// Each try costs a thousandth of what a find may, and those with these numbers fit.
     fn search(wanted: usize, fitting: &'static [u64]) -> (Vec<Vec<u64>>, Option<String>) {
         let mut number = 0;
-        let mut search = Search::new(wanted, Effort::nearby(), "ask for less", move |effort| {
+        let mut search = Search::new(wanted, Effort::among(&[]), "ask for less", move |effort| {
             effort.spent += EFFORT_FOR_A_FIND / 1000;
             number += 1;
             Ok(if fitting.contains(&number) { Try::Fits(number) } else { Try::Misses })

@@ -1,6 +1,4 @@
-//! What a review comes to, for one game and for each player of many.
-
-use std::collections::BTreeMap;
+//! What the review of one game comes to.
 
 use malom_db::{Color, Ending, Outcome};
 use serde::Serialize;
@@ -8,7 +6,7 @@ use serde::Serialize;
 use crate::{
     judge::Mistake,
     limits,
-    record::{Record, Score},
+    record::Score,
     review::{Review, ReviewedTurn, Stop},
     text::excerpt,
     words::{counted, some_of},
@@ -92,7 +90,7 @@ impl Totals {
         sum
     }
 
-    fn add(&mut self, more: Totals) {
+    pub(crate) fn add(&mut self, more: Totals) {
         self.turns += more.turns;
         self.judged += more.judged;
         self.blunders += more.blunders;
@@ -119,7 +117,7 @@ impl Totals {
     }
 }
 
-fn is_blunder(turn: &ReviewedTurn) -> bool {
+pub(crate) fn is_blunder(turn: &ReviewedTurn) -> bool {
     matches!(turn.mistake(), Some(Mistake::Blunder(..)))
 }
 
@@ -132,7 +130,7 @@ fn with_ply(turn: &ReviewedTurn) -> String {
 }
 
 /// The result that best play gives after a turn.
-fn score_after(turn: &ReviewedTurn) -> Option<Score> {
+pub(crate) fn score_after(turn: &ReviewedTurn) -> Option<Score> {
     let mover = turn.position.side_to_move();
     Some(match turn.outcome()? {
         Outcome::Win => Score::WonBy(mover),
@@ -311,26 +309,5 @@ impl Summary {
             blunders.truncate(NAMED);
             self.lines.push(format!("Their blunders: {}{rest}.", blunders.join("; ")));
         }
-    }
-}
-
-/// The totals of each player, by name. A game with no names counts for `White` and `Black`.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Players(BTreeMap<String, PlayerTotals>);
-
-impl Players {
-    /// Adds a game.
-    pub fn add(&mut self, record: &Record, summary: &Summary) {
-        for (side, added) in [("White", summary.white), ("Black", summary.black)] {
-            let name = record.tag(side).map(str::trim).filter(|name| !matches!(*name, "" | "?"));
-            let sum = self.0.entry(name.unwrap_or(side).to_owned()).or_default();
-            sum.games += added.games;
-            sum.totals.add(added.totals);
-        }
-    }
-
-    /// In the order of their names, which are the user's text.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, PlayerTotals)> {
-        self.0.iter().map(|(name, totals)| (name.as_str(), *totals))
     }
 }

@@ -121,7 +121,7 @@ fn what_is_passed_over_is_noted() {
 fn a_sheet_never_gives_a_turn_to_the_wrong_side() {
     let played = |text: &str| {
         malom_study::record::position_after(text, None, Default::default())
-            .map(|it| it.to_string())
+            .map(|it| it.0.to_string())
             .map_err(|it| it.to_string())
     };
     for sheet in [

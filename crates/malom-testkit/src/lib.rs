@@ -9,6 +9,8 @@ pub mod records;
 pub mod reference;
 mod server;
 pub mod tables;
+#[cfg(feature = "timing")]
+pub mod timing;
 
 pub use files::{ASSET_3V3, Folder, SectorFile, secval};
 pub use positions::{

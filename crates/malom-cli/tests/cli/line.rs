@@ -46,6 +46,12 @@ fn its_turns_are_numbered_as_review_reads_them() {
 }
 
 #[test]
+fn it_keeps_the_numbers_of_the_game() {
+    run(&["line", WON, "--moves", "f6-a7 b4-d7 g7-a4"], "").says("\n  2. ...       ");
+    run(&["line", WON, "--moves", "31. f6-a7 b4-d7"], "").says("\n 32. g7-a4");
+}
+
+#[test]
 fn it_ends_at_once_if_there_is_nothing_to_play() {
     let done = run(&["line", "--json", UNCOVERED], "");
     let report = &done.objects()[0];

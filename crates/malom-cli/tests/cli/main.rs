@@ -15,6 +15,7 @@ mod manual;
 mod pack;
 mod play;
 mod query;
+mod report;
 mod review;
 mod sample;
 mod serve;

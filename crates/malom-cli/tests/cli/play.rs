@@ -39,7 +39,8 @@ fn following_the_hints_wins() {
 fn a_mistake_is_named_punished_and_can_be_undone() {
     let done = run(&["play", WON], "undo\nB2 – A1\nundo\nhint\nf6-g1\nmoves\n");
     done.says("no turn of yours to take back")
-        .says("That turns a win into a loss.\nBlack plays b4-b2");
+        .says("That turns a win into a loss.\nIt leaves Black's mill on b2 open")
+        .says("\nBlack plays b4-b2");
     done.says("You have lost. You can undo or quit.\n> undo\n7  ·───────────·───────────W");
     done.says("Best: f6-a7 (win in 7 plies)")
         .says("That slows the win by 2 plies.")
@@ -105,4 +106,12 @@ fn it_says_which_sector_its_reply_needs() {
     run(&["play", "a7,d7,g4,b2/a4,b6,d6 w"], "b2-d2\nundo\ng4-g7xa4\n")
         .says("The reply needs sector std_4_3_0_0 (`malom solve`")
         .says("You have won.");
+}
+
+#[test]
+fn a_player_can_resign_offer_a_draw_and_take_either_back() {
+    let done = run(&["play", WON, "--strength", "club"], "resign\nf6-a7\nundo\ndraw\nundo\nhint\n");
+    done.says("> f6-a7\nYou have resigned. You can undo or quit.").says("drawn by agreement");
+    done.says("Best: f6-a7 (win in 7 plies)");
+    run(&["play", "a7,g7,b2/b4,f2,d2 b"], "draw\n").says("White plays on.");
 }

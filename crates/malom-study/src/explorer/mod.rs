@@ -122,10 +122,10 @@ impl Explorer {
             Call::Moves => &["position"],
             Call::View => &["position", "moves", "brief", "move_limit", "repetitions"],
             Call::Reply => &["position", "moves", "strength", "seed", "move_limit", "repetitions"],
-            Call::Puzzle => &["phase", "goal", "seed"],
-            Call::Attempt => &["position", "move"],
+            Call::Puzzle => &["phase", "goal", "theme", "difficulty", "seed"],
+            Call::Attempt => &["position", "moves", "move"],
             Call::Diagram => &["position", "answer"],
-            Call::Review => &["move_limit", "repetitions"],
+            Call::Review => &["reasons", "move_limit", "repetitions"],
             Call::Coverage => &["files"],
         };
         let (database, asked) = (&self.database, Parameters::new(query, names, self.variant)?);
@@ -150,6 +150,7 @@ impl Explorer {
                     variant: Some(asked.variant).filter(|_| asked.names_a_variant()),
                     position: None,
                     limits: asked.limits()?,
+                    reasons: asked.parsed("reasons")?.unwrap_or(true),
                     cancellation: Some(&self.cancellation),
                 };
                 to_json(&json!({"games": review::games(database, text, &settings)?}))

@@ -46,11 +46,20 @@ impl<'a> Parameters<'a> {
     }
 
     pub(super) fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Error> {
-        let named = |error: T::Err| match error.to_string() {
+        self.read(name, str::parse)
+    }
+
+    /// An error begins with the parameter's name.
+    pub(super) fn read<T, E: Display>(
+        &self,
+        name: &str,
+        reader: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Error> {
+        let named = |error: E| match error.to_string() {
             cause if cause.starts_with(name) => Error::input(cause),
             cause => Error::input(format!("{name}: {cause}")),
         };
-        self.get(name).map(|value| value.parse().map_err(named)).transpose()
+        self.get(name).map(|value| reader(value).map_err(named)).transpose()
     }
 
     /// Whether the caller or the server has chosen the game. Otherwise a record may name it.

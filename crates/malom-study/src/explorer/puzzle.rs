@@ -1,76 +1,20 @@
-//! Setting a puzzle, and saying why a try fails.
+//! Setting a puzzle, and judging a try.
 
-use std::iter::{self, repeat_n};
-
-use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Square, Turn};
+use malom_db::{Answer, Database, Game, Limits, Outcome, Turn};
 use serde::Serialize;
 
 use super::{Cancellation, parameters::Parameters, view::Steps};
 use crate::{
     Error,
-    json::PuzzleObject,
-    judge::by_name,
-    possible,
-    puzzle::{Puzzle, even_sectors, goals, try_position},
+    json::{PuzzleObject, ReasonObject, names},
+    judge::{Mistake, judge},
+    natural,
+    puzzle::{Puzzle, Wish, puzzles},
+    reason::Reason,
     remedy::remedy_in_brackets,
-    sample::{Filter, by_weight, take_any},
-    search::{Effort, Search, Try, Work},
+    sample::Filter,
     text,
-    words::{in_words, some_of},
 };
-
-/// After so many positions that are no puzzle, another sector is tried.
-const TRIES_IN_A_SECTOR: usize = 100_000;
-
-/// The same squares, shared anew between the sides. Such boards lie in one block of a table, and
-/// their turns in a few more, so a search among them has little to download.
-fn recoloured(board: &Position, rng: &mut fastrand::Rng) -> Result<Position, malom_db::Error> {
-    let mut setup = board.setup();
-    let [white, black] = setup.stones;
-    let mut squares = Vec::from_iter(Square::all_in(white | black).map(Square::mask));
-    setup.stones = setup
-        .stones
-        .map(|stones| (0..stones.count_ones()).filter_map(|_| take_any(rng, &mut squares)).sum());
-    Position::new(setup)
-}
-
-/// It keeps to one sector at a time, because each that is opened may have to be downloaded.
-fn search(
-    database: Database,
-    mut sectors: Vec<Sector>,
-    goals: Vec<Outcome>,
-    seed: u64,
-) -> Search<Puzzle> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let mut boards: Box<dyn Iterator<Item = Position> + Send> = Box::new(iter::empty());
-    Search::new(1, Effort::nearby(), "try another phase or goal", move |effort| {
-        let Some(board) = boards.next() else {
-            let Some(place) = by_weight(&mut rng, sectors.iter().map(|sector| sector.size()))
-            else {
-                return Ok(Try::NoneLeft("no covered sector of that phase gave one"));
-            };
-            let sector = sectors.swap_remove(place);
-            // The table is opened next in any case. Its counts may spare the search.
-            if let [goal] = goals[..]
-                && !possible::may_have(&database, sector, goal)?
-            {
-                return Ok(Try::Misses);
-            }
-            let colourings = usize::from(sector.on_board().iter().sum::<u8>()).pow(2);
-            let shuffled = sector.shuffled_boards(sector.usual_mover(), rng.u64(..));
-            let repeated = shuffled.flat_map(move |board| repeat_n(board, colourings));
-            boards = Box::new(repeated.take(TRIES_IN_A_SECTOR));
-            return Ok(Try::Misses);
-        };
-        let position = recoloured(&board, &mut rng)?;
-        effort.spend(Work::Lookup);
-        let outcome = database.evaluate(&position)?.known().map(Evaluation::outcome);
-        if !outcome.is_some_and(|outcome| goals.contains(&outcome)) {
-            return Ok(Try::Misses);
-        }
-        Ok(try_position(&database, position, effort)?.map_or(Try::Misses, Try::Fits))
-    })
-}
 
 pub(super) fn seeded(
     database: &Database,
@@ -80,18 +24,18 @@ pub(super) fn seeded(
     let filter = Filter {
         variant: asked.variant,
         phase: asked.parsed("phase")?,
-        outcomes: Vec::from_iter(asked.get("goal").map(text::outcome).transpose()?),
+        outcomes: Vec::from_iter(asked.read("goal", text::outcome)?),
         ..Filter::default()
     };
-    let goals = goals(&filter)?;
-    let sectors = match filter.covered_sectors(database) {
-        Answer::Known(sectors) => even_sectors(sectors)?,
+    let (theme, difficulty) = (asked.parsed("theme")?, asked.read("difficulty", text::range)?);
+    let mut search = match puzzles(database, &Wish { filter, theme, difficulty }, 1, asked.seed()?)?
+    {
+        Answer::Known(search) => search,
         Answer::NotCovered(sector) => {
             let remedy = remedy_in_brackets(database, sector);
             return Err(Error::input(format!("that part of the game is not covered{remedy}")));
         }
     };
-    let mut search = search(database.clone(), sectors, goals, asked.seed()?);
     for batch in &mut search {
         cancellation.check()?;
         if let Some(puzzle) = batch?.first() {
@@ -105,51 +49,78 @@ pub(super) fn seeded(
 #[derive(Serialize)]
 pub(super) struct Attempt {
     task: String,
+    /// The turn that is due.
     answer: String,
+    line: Vec<String>,
     solved: Option<bool>,
+    finished: bool,
     words: Option<String>,
     refutation: Option<Steps>,
+    reason: Option<ReasonObject>,
 }
 
+/// `moves` are those of the solution so far, and `move` is the try.
 pub(super) fn attempt(database: &Database, asked: &Parameters) -> Result<Attempt, Error> {
     let Some(puzzle) = Puzzle::at(database, asked.position()?)? else {
         return Err(Error::input("position: it is no puzzle, or it is not covered"));
     };
-    let tried = asked.get("move").map(text::turn).transpose()?;
-    let (words, refutation) = match tried {
-        None => (None, None),
-        Some(turn) if turn == puzzle.answer => (Some(format!("{}.", puzzle.solution())), None),
-        Some(turn) => {
-            let (words, reply) = why_it_fails(database, &puzzle, turn)?;
-            (Some(words), reply.map(Steps::from))
-        }
+    let mut game = asked.game()?.0;
+    game.set_limits(Limits::NONE);
+    let made = Vec::from_iter(game.turns().iter().map(|&(turn, _)| turn));
+    let is_solvers = game.position().side_to_move() == puzzle.position.side_to_move();
+    let Some((&due, rest)) =
+        puzzle.line.strip_prefix(&made[..]).filter(|_| is_solvers).and_then(<[_]>::split_first)
+    else {
+        return Err(Error::input("moves: they do not lead to a turn that the puzzle asks for"));
     };
-    let solved = tried.map(|turn| turn == puzzle.answer);
-    Ok(Attempt {
+    let mut attempt = Attempt {
         task: puzzle.task(),
-        answer: puzzle.answer.to_string(),
-        solved,
-        words,
-        refutation,
-    })
+        answer: due.to_string(),
+        line: names(&puzzle.line),
+        solved: None,
+        finished: false,
+        words: None,
+        refutation: None,
+        reason: None,
+    };
+    let Some(tried) = asked.get("move").map(text::turn).transpose()? else { return Ok(attempt) };
+
+    let judgement = judge(database, &game, tried)?;
+    let reason = Reason::of_blunder(database, &game, tried, &judgement)?;
+    (attempt.solved, attempt.finished) =
+        (Some(reason.is_none()), reason.is_none() && rest.is_empty());
+    if let (Some(reason), Some(Mistake::Blunder(_, kept))) = (&reason, judgement.mistake) {
+        let reply = refutation(database, game, tried, reason)?;
+        attempt.words = Some(format!("{} {}", verdict(tried, kept, reply), reason.text));
+        (attempt.refutation, attempt.reason) = (reply.map(Steps::from), Some(reason.into()));
+    } else if attempt.finished {
+        (attempt.words, attempt.reason) = (Some(puzzle.solution()), Some((&puzzle.reason).into()));
+    } else {
+        attempt.words = Some(format!("{tried} is right. Go on."));
+    }
+    Ok(attempt)
 }
 
-/// The words, and the first of the replies that they name.
-fn why_it_fails(
+fn refutation(
     database: &Database,
-    puzzle: &Puzzle,
-    turn: Turn,
-) -> Result<(String, Option<Turn>), Error> {
-    let after = puzzle.position.play(turn)?;
-    let ranking = database.evaluate_turns_with_distance(&after)?;
-    let (replies, opponent) = (by_name(ranking.best()), after.side_to_move());
-    let (named, result) = (some_of(&replies, 3), in_words(&after, ranking.value()));
-    let is_drawn = ranking.value().known().is_some_and(|it| it.outcome() == Outcome::Draw);
-    let words = match (is_drawn, replies.is_empty()) {
-        (true, true) => format!("{turn} only draws."),
-        (true, false) => format!("{turn} only draws. {opponent} holds with {named}."),
-        (false, true) => format!("{turn} loses: {result}."),
-        (false, false) => format!("{turn} loses to {named}: {result}."),
-    };
-    Ok((words, replies.first().copied()))
+    mut game: Game,
+    tried: Turn,
+    reason: &Reason,
+) -> Result<Option<Turn>, Error> {
+    if let [first, reply, ..] = reason.line[..]
+        && first == tried
+    {
+        return Ok(Some(reply));
+    }
+    game.play(tried)?;
+    Ok(natural::turn(database, &game)?)
+}
+
+fn verdict(tried: Turn, kept: Outcome, reply: Option<Turn>) -> String {
+    match (kept, reply) {
+        (Outcome::Loss, Some(reply)) => format!("{tried} loses to {reply}."),
+        (Outcome::Loss, None) => format!("{tried} loses."),
+        (_, Some(reply)) => format!("{tried} only draws, after {reply}."),
+        (_, None) => format!("{tried} only draws."),
+    }
 }

@@ -2,12 +2,14 @@
 
 use std::io::Read;
 
-use malom_db::{Database, Turn};
+use malom_db::Database;
 use serde::Serialize;
 
 use super::view::standing;
 use crate::{
-    Error, pgn,
+    Error,
+    json::{ReasonObject, names},
+    pgn,
     record::{Record, Records},
     review::{Review, ReviewedBranch, ReviewedTurn, Settings},
     summary::Summary,
@@ -47,6 +49,7 @@ struct JudgedTurn {
     mark: &'static str,
     mistake: Option<String>,
     better: Vec<String>,
+    reason: Option<ReasonObject>,
     own_marks: Vec<String>,
     comment: String,
     variations: Vec<BranchObject>,
@@ -125,7 +128,8 @@ impl JudgedTurn {
             standing: standing(&turn.position, turn.judgement.value),
             mark: turn.mark(),
             mistake: turn.mistake().map(|mistake| mistake.to_string()),
-            better: turn.better().iter().map(Turn::to_string).collect(),
+            better: names(turn.better()),
+            reason: turn.reason.as_ref().map(ReasonObject::from),
             own_marks: turn.written.marks.clone(),
             comment: Vec::from_iter(turn.written.comments()).join("\n"),
             variations: turn.variations.iter().map(BranchObject::new).collect(),

@@ -46,7 +46,8 @@ pub struct Listed {
 impl Listed {
     /// A text that should be nothing but a position. Its line is 0.
     pub fn in_text(text: &str, variant: Variant) -> Listed {
-        let (text, position) = trimmed_position(text, variant);
+        let (text, numbered) = trimmed_position(text, variant);
+        let position = numbered.map(|(position, _)| position);
         Listed { line: 0, text: text.to_owned(), position, cells: Vec::new() }
     }
 

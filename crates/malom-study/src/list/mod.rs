@@ -7,5 +7,5 @@ mod position;
 
 pub use self::{
     lines::{Entry, Listed, MOST_BYTES, Positions},
-    position::{position, with_moves},
+    position::{numbered_position, position, with_moves},
 };

@@ -5,7 +5,7 @@ use malom_db::{Position, Variant};
 use super::notation::{self, split_position};
 use crate::{
     Error,
-    record::position_after,
+    record::{first_number, position_after},
     text::{bare, excerpt},
 };
 
@@ -17,6 +17,15 @@ use crate::{
 ///
 /// Quotes the text, and says why it is no position.
 pub fn position(text: &str, variant: Variant) -> Result<Position, Error> {
+    Ok(numbered_position(text, variant)?.0)
+}
+
+/// The same, with the number of the next turn. That is 1 unless turns or the hands tell it.
+///
+/// # Errors
+///
+/// As for [`position`].
+pub fn numbered_position(text: &str, variant: Variant) -> Result<(Position, u32), Error> {
     let (text, position) = trimmed_position(text, variant);
     position.map_err(|cause| Error::input(format!("{}: {cause}", excerpt(text))))
 }
@@ -29,7 +38,11 @@ pub fn with_moves(start: Option<&str>, turns: &str) -> String {
 }
 
 /// The part of the text that stands for a position, and that position or what is wrong with it.
-pub(super) fn trimmed_position(text: &str, variant: Variant) -> (&str, Result<Position, String>) {
+pub(super) fn trimmed_position(
+    text: &str,
+    variant: Variant,
+) -> (&str, Result<(Position, u32), String>) {
+    let bare_start = |start: Position| Ok((start, first_number(&start)));
     // A line that was cut short must stay too long, or its start might pass as a position.
     let text =
         if text.len() > Position::MAX_TEXT_LEN || text.contains('\n') { text } else { bare(text) };
@@ -37,7 +50,7 @@ pub(super) fn trimmed_position(text: &str, variant: Variant) -> (&str, Result<Po
     if !text.contains(['*', '@'])
         && let Ok(position) = Position::parse(variant, text)
     {
-        return (text, Ok(position));
+        return (text, bare_start(position));
     }
     let parts = split_position(text)
         .filter(|parts| parts.turns.is_some() || text.len() <= Position::MAX_TEXT_LEN);
@@ -48,8 +61,8 @@ pub(super) fn trimmed_position(text: &str, variant: Variant) -> (&str, Result<Po
             position_after(turns, Some(start), variant)
                 .map_err(|error| format!("moves: {}", error.reason())),
         ),
-        (Ok(start), None) if text.ends_with(own) => (text, Ok(start)),
-        (Ok(start), None) => (own, Ok(start)),
-        (failed, _) => (text, failed),
+        (Ok(start), None) if text.ends_with(own) => (text, bare_start(start)),
+        (Ok(start), None) => (own, bare_start(start)),
+        (Err(cause), _) => (text, Err(cause)),
     }
 }

@@ -21,7 +21,7 @@ use malom_db::{Position, Variant};
 
 pub(crate) use self::{
     illegal::illegal,
-    numbers::{Numbering, second_in_a_row},
+    numbers::{Numbering, first_number, second_in_a_row},
     rules::Rules,
     tree::{Number, Tag},
 };
@@ -45,7 +45,8 @@ pub fn parse(text: &str) -> Result<Record, Error> {
     }
 }
 
-/// The position that some turns lead to, from `start` or else from where the text says.
+/// The position that some turns lead to, from `start` or else from where the text says. It comes with
+/// the number of the next turn.
 ///
 /// If the last turn closes a mill and names no stone, the removal is pending.
 ///
@@ -56,14 +57,17 @@ pub fn position_after(
     turns: &str,
     start: Option<Position>,
     variant: Variant,
-) -> Result<Position, Error> {
+) -> Result<(Position, u32), Error> {
     let record = parse(turns)?;
     if let Some(note) = record.notes.first() {
         return Err(Error::input(format!("only turns may stand here, but {}", note.text)));
     }
     let variant = Rules::variant(&record, Some(start.map_or(variant, |start| start.variant())))?;
     let mut position = record.start(variant, start)?;
-    Numbering::of(&record.main, &position)?;
+    let mut numbering = Numbering::of(&record.main, &position)?;
+    if record.main.turns.iter().all(|written| written.number.is_none()) {
+        numbering = Numbering::from(&position, first_number(&position));
+    }
     for (written, ply) in record.main.turns.iter().zip(1..) {
         let played = if ply == record.main.turns.len() {
             actions::play(&position, written.turn)
@@ -74,5 +78,7 @@ pub fn position_after(
             Error::input(format!("ply {ply}: {}", illegal(&position, written, &error)))
         })?;
     }
-    Ok(position)
+    let is_unfinished = position.setup().removal_pending;
+    let depth = record.main.turns.len().saturating_sub(is_unfinished.into());
+    Ok((position, numbering.at(depth).value))
 }

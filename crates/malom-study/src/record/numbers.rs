@@ -28,7 +28,24 @@ pub(crate) fn second_in_a_row(start: &Position) -> Option<usize> {
     }
 }
 
+/// The number of the next turn, as far as a position shows it. That is while each turn places a stone.
+pub(crate) fn first_number(position: &Position) -> u32 {
+    let (setup, switches) = (position.setup(), position.variant().switches());
+    match setup.in_hand[setup.side_to_move as usize] {
+        _ if switches.move_while_placing || setup.in_hand == [0, 0] => 1,
+        in_hand => {
+            (u32::from(switches.stones - in_hand) + u32::from(!setup.removal_pending)).max(1)
+        }
+    }
+}
+
 impl Numbering {
+    /// That of turns from there, of which the first has that number.
+    pub(crate) fn from(start: &Position, first: u32) -> Numbering {
+        let (first_mover, second_in_a_row) = (start.side_to_move(), second_in_a_row(start));
+        Numbering { first_mover, leader: Color::White, first, by_ply: false, second_in_a_row }
+    }
+
     /// That of a main line, which is refused if its numbers do not fit its turns.
     pub(crate) fn of(main: &Branch, start: &Position) -> Result<Numbering, Error> {
         let (first_mover, second_in_a_row) = (start.side_to_move(), second_in_a_row(start));

@@ -79,6 +79,11 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// Those of a game that we write down ourselves.
+    pub(crate) fn own(variant: Variant) -> Rules {
+        Rules { variant, in_place_of: None, in_sanmill: None }
+    }
+
     /// The game that the record is read in. `given` is what the caller asks for.
     pub(crate) fn variant(record: &Record, given: Option<Variant>) -> Result<Variant, Error> {
         let asked = Rules::asked(record, given)?;

@@ -198,6 +198,11 @@ impl Written {
         Written { turn, marks: Vec::new(), asides: Vec::new(), text: text.to_owned(), line, number }
     }
 
+    /// One that nobody has written.
+    pub(crate) fn bare(turn: Turn) -> Written {
+        Written::new(turn, "", 0, None)
+    }
+
     /// Those among its asides.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         self.asides.iter().filter_map(|aside| match aside {

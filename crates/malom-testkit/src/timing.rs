@@ -1,21 +1,19 @@
-//! What the benchmarks of tables and of packed files share.
+//! The baseline of the benchmarks that read tables, and how they report.
 
-use std::{ffi::OsStr, hint::black_box, time::Instant};
+use std::{hint::black_box, time::Instant};
 
-use fastrand::Rng;
-use malom_db::{
-    Database, Limits, Outcome, Position, Turn,
-    search::{Draws, Rules},
-    tgf::Oracle,
-};
-use malom_testkit::sector;
+use malom_db::{Database, Outcome, Position};
 
+use crate::sector;
+
+/// What the job takes.
 pub fn microseconds<T>(job: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     black_box(job());
     start.elapsed().as_secs_f64() * 1e6
 }
 
+/// That of a position that is covered.
 pub fn outcome(database: &Database, position: &Position) -> Outcome {
     database.evaluate(position).unwrap().known().expect("the whole game is solved").outcome()
 }
@@ -31,6 +29,7 @@ pub fn zstd_blocks(database: &Database) -> Vec<Vec<u8>> {
     starts.map(|first| zstd::bulk::compress(&block(first), 19).unwrap()).collect()
 }
 
+/// The microseconds for decoding one.
 pub fn baseline(blocks: &[Vec<u8>]) -> f64 {
     let (mut decoder, mut out) = (zstd::bulk::Decompressor::new().unwrap(), vec![0; 1 << 16]);
     let mut once = |block: &Vec<u8>| {
@@ -53,35 +52,4 @@ pub fn report(name: &str, mut times: Vec<f64>, unit: f64) -> f64 {
         shown[2]
     );
     mean
-}
-
-/// The memory that the process holds now, in MB, where the system tells it.
-fn resident_memory() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? * 1024.0 / 1e6)
-}
-
-pub fn usual_rules() -> Rules {
-    let mut rules = Rules::default();
-    rules.set_limits(Limits::USUAL);
-    rules
-}
-
-/// It comes before all else, so that the process has no freed memory to use again.
-pub fn memory_of_an_oracle(path: &OsStr) {
-    let (before, oracle, mut rng) =
-        (resident_memory(), Oracle::open(path).unwrap(), Rng::with_seed(1));
-    for _ in 0..60 {
-        let mut position = Position::start(Default::default());
-        while let Ok(tokens) = oracle.best_tokens(&position, &usual_rules(), Draws::Traps) {
-            let is_any = rng.u8(..10) == 0;
-            let is_best = |turn: &Turn| tokens.iter().any(|it| turn.to_string().starts_with(it));
-            let turns = Vec::from_iter(position.turns().filter(|turn| is_any || is_best(turn)));
-            position = position.play(rng.choice(turns).unwrap()).unwrap();
-        }
-    }
-    if let Some((before, after)) = before.zip(resident_memory()) {
-        println!("an oracle, over 60 games: {:.1} MB added", after - before);
-    }
 }

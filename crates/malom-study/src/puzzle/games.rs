@@ -1,0 +1,77 @@
+//! Positions of play in which to seek puzzles. The players go by sight, so a game takes no lookup.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use malom_db::{Database, Error, Game, Limits, Position, Sector, Setup, Variant};
+
+use crate::{opponent::by_sight, sample::take_any, sight::after};
+
+const MOST_PLIES: usize = 300;
+/// A game ends when it has passed through so many wanted positions.
+const MOST_POSITIONS: usize = 50;
+/// So many of them are tried.
+const TRIED: usize = 12;
+
+/// The stones on the board and in hand. Unlike a sector, it names no game.
+type Counts = [[u8; 2]; 2];
+
+fn counts(sector: Sector) -> Counts {
+    [sector.on_board(), sector.in_hand()]
+}
+
+pub(super) struct Games {
+    variant: Variant,
+    wanted: BTreeSet<Counts>,
+    /// Those from which a wanted one can still be reached. The players keep within them.
+    on_the_way: BTreeSet<Counts>,
+    rng: Rng,
+}
+
+impl Games {
+    /// The sectors are of one game.
+    pub(super) fn through(sectors: &[Sector], seed: u64) -> Games {
+        let variant = sectors[0].variant();
+        let wanted = BTreeSet::from_iter(sectors.iter().copied().map(counts));
+        let (all, mut on_the_way) =
+            (Sector::all(Position::start(variant).variant()), wanted.clone());
+        loop {
+            let before = on_the_way.len();
+            for &sector in &all {
+                if sector.successors().any(|next| on_the_way.contains(&counts(next))) {
+                    on_the_way.insert(counts(sector));
+                }
+            }
+            if on_the_way.len() == before {
+                return Games { variant, wanted, on_the_way, rng: Rng::with_seed(seed) };
+            }
+        }
+    }
+
+    /// Some wanted positions of one more game, in no order.
+    pub(super) fn next(&mut self, database: &Database) -> Result<Vec<Position>, Error> {
+        // A game whose placing we do not play is placed as usual.
+        let (mut position, mut passed) = (Position::start(self.variant), Vec::new());
+        let is_in = |set: &BTreeSet<Counts>, position: &Position| {
+            position.sector().is_some_and(|sector| set.contains(&counts(sector)))
+        };
+        for _ in 0..MOST_PLIES {
+            let stays = |&turn: &_| is_in(&self.on_the_way, &after(&position, turn));
+            let turns = Vec::from_iter(position.turns().filter(stays));
+            if turns.is_empty() || passed.len() == MOST_POSITIONS {
+                break;
+            }
+            // Careless turns take the game to its endings.
+            let plies = [1, 2, 2, 2, 4][usize::from(self.rng.u8(..5))];
+            let game = Game::new(position, Limits::NONE);
+            let turn = by_sight(database, &game, turns, plies, &mut self.rng)?;
+            position = after(&position, turn).without_clock();
+            if is_in(&self.wanted, &position) {
+                passed.extend(
+                    Position::new(Setup { variant: self.variant, ..position.setup() }).ok(),
+                );
+            }
+        }
+        Ok((0..TRIED).filter_map(|_| take_any(&mut self.rng, &mut passed)).collect())
+    }
+}
