@@ -17,10 +17,13 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &[u8])] = files! {
-    "index.html" "icon.svg" "page.css" "board.css" "address.js" "api.js" "app.js"
-    "board.js" "chart.js" "dom.js" "edit.js" "errors.js" "explore.js" "games.js"
-    "hands.js" "limits.js" "line.js" "picker.js" "play.js" "puzzle.js" "review.js"
-    "status.js" "tools.js" "transport.js" "tree.js" "turns.js"
+    "index.html" "icon.svg" "page.css" "app.js" "dom.js"
+    "api/calls.js" "api/errors.js" "api/transport.js"
+    "board/board.css" "board/board.js" "board/hands.js" "board/picker.js" "board/reason.js"
+    "game/address.js" "game/game.js" "game/study.js" "game/tree.js"
+    "modes/edit.js" "modes/explore.js" "modes/play.js" "modes/puzzle.js" "modes/review.js"
+    "panels/chart.js" "panels/games.js" "panels/limits.js" "panels/line.js" "panels/panels.css"
+    "panels/rules.js" "panels/status.js" "panels/table.js" "panels/tools.js" "panels/turns.js"
 };
 
 /// Each file, with the path of its URL. `/` is the page itself.

@@ -227,7 +227,7 @@ impl Flaw {
             Flaw::TooManyStones(color) => Error::input(
                 format!("{color}'s stones"),
                 format!(
-                    "too many: {} on the board and {} in hand, but the variant {variant} has {}",
+                    "too many: {} on the board and {} in hand, but a side has {} in this game",
                     setup.stones[color as usize].count_ones(),
                     setup.in_hand[color as usize],
                     variant.stones(),
@@ -242,10 +242,9 @@ impl Flaw {
                 "stones",
                 "both sides have fewer than three, counting those in hand (written +N)",
             ),
-            Flaw::RemovalWithoutMill => Error::input(
-                "pending removal",
-                format!("{mover} has no mill on the board of the variant {variant}"),
-            ),
+            Flaw::RemovalWithoutMill => {
+                Error::input("pending removal", format!("{mover} has no mill on this game's board"))
+            }
             Flaw::OtherPlacing => Error::input("variant", only_after_placing(variant)),
             Flaw::NothingToRemove => Error::input(
                 "pending removal",

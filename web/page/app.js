@@ -1,43 +1,88 @@
-// Holds the state, and draws it in the mode that it names.
+// Draws the player's work in the mode that is chosen.
+//
+// Each change begins a frame. The rules alone draw the board first, so it never waits for values, and all
+// that an earlier frame still waits for is dropped.
 
-import * as address from "./address.js";
-import { call } from "./api.js";
+import { call } from "./api/calls.js";
 import { byId } from "./dom.js";
-import { editMode } from "./edit.js";
-import { exploreMode } from "./explore.js";
-import { bindGames, prepareGame } from "./games.js";
-import { bindLimits, drawLimits } from "./limits.js";
-import { bindLine } from "./line.js";
-import { playMode } from "./play.js";
-import { newPuzzle, puzzleMode } from "./puzzle.js";
-import { reviewMode } from "./review.js";
-import { clearError, during } from "./status.js";
-import { bindTools } from "./tools.js";
+import * as address from "./game/address.js";
+import { MODES, Study } from "./game/study.js";
+import { editMode } from "./modes/edit.js";
+import { exploreMode } from "./modes/explore.js";
+import { playMode } from "./modes/play.js";
+import { puzzleMode } from "./modes/puzzle.js";
+import { reviewMode } from "./modes/review.js";
+import { bindGames, drawGames } from "./panels/games.js";
+import { bindLimits, drawLimits } from "./panels/limits.js";
+import { bindLine, drawSteps } from "./panels/line.js";
+import { bindRules } from "./panels/rules.js";
+import { clearError, during } from "./panels/status.js";
+import { createTable } from "./panels/table.js";
+import { bindTools } from "./panels/tools.js";
+import { drawTurns } from "./panels/turns.js";
 
-/** @import { State } from "./address.js" */
+/** @import { ModeName } from "./game/study.js" */
+/**
+ * @typedef {object} Change
+ * @property {"push" | "replace"} [how] Whether the browser's back button returns to the place before it.
+ * @property {string} [note] What has just happened to the player's work.
+ * @property {boolean} [isArrival] Whether the player has just come to this tab, or to this game.
+ */
+/**
+ * @typedef {object} Frame
+ * @property {import("./api/types.js").View} view By the rules alone, with no values.
+ * @property {AbortSignal} signal It is aborted at the next change.
+ * @property {string} note
+ * @property {boolean} isArrival
+ */
 /**
  * @typedef {object} Page
- * @property {State} state A change replaces it, so a late answer can tell that it is late.
- * @property {(changes: Partial<State>, how?: "push" | "replace") => void} go Changes it, and draws.
- * @property {(changes: Partial<State>) => void} remember Changes it to what has been drawn already.
+ * @property {Study} study
+ * @property {import("./panels/table.js").Table} table
+ * @property {(change?: Change) => void} update Stores the study as it is now, and draws it.
+ * @property {() => void} remember Only stores it.
+ * @property {(ply: import("./game/tree.js").Ply, how?: Change["how"]) => void} goTo
+ * @property {(mode: ModeName) => void} switchTo
  */
 /**
- * A mode binds its controls once. For each view it then makes any calls of its own, and returns
- * what draws it.
- * @typedef {(page: Page) => (view: import("./api.js").View) => Promise<() => void>} Mode
+ * A mode binds its controls once.
+ * @callback Mode
+ * @param {Page} page
+ * @returns {{
+ *   show: (frame: Frame) => void,
+ *   place?: () => Record<string, string>,
+ *   enter?: () => void,
+ *   leave?: () => Promise<string>,
+ * }} `place` names another position than the game's, and `leave` returns what to say.
  */
+
+const NOT_STORED = "This browser cannot store your work, so save it before you reload.";
+
+const study = Study.restore();
+let current = new AbortController();
 
 /** @type {Page} */
 const page = {
-  state: address.fresh(),
-  go(changes, how = "push") {
-    page.state = { ...page.state, ...changes };
-    address.write(page.state, how);
-    show();
+  study,
+  table: createTable(),
+  update({ how = "push", note = "", isArrival = false } = {}) {
+    address.write(study, how);
+    show(study.store() ? note : `${note} ${NOT_STORED}`.trim(), isArrival);
   },
-  remember(changes) {
-    page.state = { ...page.state, ...changes };
-    address.write(page.state, "replace");
+  remember() {
+    study.store();
+  },
+  goTo(ply, how) {
+    study.ply = ply;
+    page.update({ how });
+  },
+  switchTo(mode) {
+    during("Looking up…", async () => {
+      const note = mode === study.mode ? "" : await modes[study.mode].leave?.();
+      study.mode = mode;
+      modes[mode].enter?.();
+      page.update({ note, isArrival: true });
+    });
   },
 };
 
@@ -48,54 +93,62 @@ const modes = {
   puzzle: puzzleMode(page),
   edit: editMode(page),
 };
+const drawRules = bindRules(page);
 const tabs = [...byId("modes").querySelectorAll("button")];
 
-/** @param {{brief?: string}} [wishes] */
-function show(wishes) {
+/**
+ * @param {string} note
+ * @param {boolean} isArrival
+ */
+function show(note, isArrival) {
+  current.abort();
+  current = new AbortController();
+  const [{ signal }, mode] = [current, modes[study.mode]];
   clearError();
-  return during("Looking up…", async () => {
-    const { state } = page;
-    const { mode, variant, start, ply } = state;
-    const moves = ply.moves().join(" ");
-    const view = await call("view", { variant, position: start, moves, ...wishes });
-    const drawGame = await prepareGame(view.variant);
-    if (page.state !== state) return;
-    // It stays even if the mode fails, because it may say why.
-    drawGame();
-    const draw = await modes[mode](view);
-    if (page.state !== state) return;
-    for (const tab of tabs) {
-      tab.ariaCurrent = tab.dataset.mode === mode ? "page" : null;
-    }
-    for (const section of document.querySelectorAll("section")) {
-      section.hidden = section.dataset.modes?.includes(mode) === false;
-    }
-    drawLimits(state.limits, view);
-    draw();
-  });
+  page.table.clear(note);
+  for (const tab of tabs) tab.ariaCurrent = tab.dataset.mode === study.mode ? "page" : null;
+  for (const section of document.querySelectorAll("section")) {
+    section.hidden = section.dataset.modes?.includes(study.mode) === false;
+  }
+  // They would act on the position that has gone.
+  for (const button of document.querySelectorAll("button")) button.disabled ||= "frame" in button.dataset;
+  byId("in-full").hidden = true;
+  drawSteps(page);
+  drawGames(page);
+  drawTurns(page.table, []);
+
+  const place = mode.place?.() ?? study.game.at(study.ply, study.limits);
+  const job = async () => {
+    const view = await call("view", { ...place, values: "false" }, { signal });
+    drawLimits(study.limits, view);
+    mode.show({ view, signal, note, isArrival });
+    drawRules(view.variant, signal);
+  };
+  during("Looking up…", job, signal);
 }
 
-function followAddress() {
-  return during("Looking up…", () => {
-    page.state = address.read();
-    return show();
+/** A bad link leaves the player's work as it was, with the error beside it. */
+function followLink() {
+  during("Looking up…", async () => {
+    try {
+      const note = await address.follow(study);
+      page.update({ how: "replace", note, isArrival: !new URLSearchParams(location.search).has("at") });
+    } catch (error) {
+      show("", false);
+      throw error;
+    }
   });
 }
 
 for (const tab of tabs) {
-  const mode = address.modeNamed(tab.dataset.mode);
-  tab.onclick = () => {
-    if (mode === "puzzle") newPuzzle(page);
-    else if (mode === "play") page.go({ mode, ply: page.state.ply.alone() });
-    else page.go({ mode });
-  };
+  tab.onclick = () => page.switchTo(MODES.find((mode) => mode === tab.dataset.mode) ?? "explore");
 }
-byId("restart").onclick = () => page.go(address.fresh());
-byId("in-full").onclick = () => show({ brief: "false" });
 byId("dismiss").onclick = clearError;
 bindGames(page);
 bindLimits(page);
 bindLine(page);
 bindTools(page);
-addEventListener("popstate", followAddress);
-followAddress();
+addEventListener("popstate", () => (address.revisit(study) ? page.update({ how: "replace" }) : followLink()));
+// After a reload, the stored work is newer than the address.
+if (study.games.some(({ id }) => id === history.state?.game)) page.update({ how: "replace" });
+else followLink();

@@ -15,6 +15,17 @@ export function byId(id, kind) {
 }
 
 /**
+ * A button that has nothing to do is greyed and not hidden, so that no other takes its place.
+ * @param {string} id
+ * @param {boolean | (() => void) | null | undefined} action What it does from now on, or whether it works.
+ */
+export function enable(id, action) {
+  const button = byId(id, HTMLButtonElement);
+  button.disabled = !action;
+  if (typeof action === "function") button.onclick = action;
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties

@@ -21,6 +21,23 @@ pub(crate) fn in_sanmill() -> impl Iterator<Item = (&'static str, Variant)> {
     IN_SANMILL.into_iter().map(|(name, ours)| (name, ours.parse().expect("it is a game's name")))
 }
 
+/// What a menu calls it.
+pub fn title(variant: Variant) -> String {
+    let name = variant.to_string();
+    let own = [
+        ("no-flying", "Nine Men's Morris without flying"),
+        ("lask", "Lasker Morris"),
+        ("mora", "Morabaraba"),
+        ("sanmill-lasker", "Sanmill's Lasker Morris"),
+        ("sanmill-morabaraba", "Sanmill's Morabaraba"),
+    ];
+    let mut titles = own.into_iter().chain(IN_SANMILL.map(|(title, ours)| (ours, title)));
+    match titles.find(|&(ours, _)| ours == name) {
+        Some((_, title)) => title.to_owned(),
+        None => format!("House rules: {}", in_words(variant)),
+    }
+}
+
 /// Such as `12 stones, diagonals, a full board is lost for White`. It names what differs from Nine
 /// Men's Morris.
 pub fn in_words(variant: Variant) -> String {

@@ -20,7 +20,7 @@ use crate::{
 #[serde(untagged)]
 enum Worth {
     Known {
-        outcome: &'static str,
+        outcome: OutcomeName,
         plies: Option<u32>,
         grade: Option<i32>,
         /// Left out unless it was asked for, and null if its file is missing.
@@ -47,11 +47,7 @@ impl Worth {
         let in_time = answer.known().and_then(|value| question.is_in_time(value));
         match answer.map(|value| question.shown(value)) {
             Answer::Known(known) => Worth::Known {
-                outcome: match known.outcome() {
-                    Outcome::Win => "win",
-                    Outcome::Draw => "draw",
-                    Outcome::Loss => "loss",
-                },
+                outcome: known.outcome().into(),
                 plies: known.value().and_then(Value::plies),
                 grade: known.value().map(Value::grade),
                 to_removal: (question.has_distance() && known.outcome() != Outcome::Draw)
@@ -174,7 +170,7 @@ impl From<&Line> for LineObject {
 pub struct ReviewObject {
     ply: usize,
     number: u32,
-    side: &'static str,
+    side: Side,
     position: String,
     #[serde(rename = "move")]
     turn: String,
@@ -193,9 +189,11 @@ pub struct ReviewObject {
 
 /// Why a turn is a blunder, or a puzzle's answer.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ReasonObject {
     kind: Kind,
     text: String,
+    hint: String,
     line: Vec<String>,
     difficulty: Option<u32>,
     shown_after: usize,
@@ -209,6 +207,7 @@ impl From<&Reason> for ReasonObject {
         ReasonObject {
             kind: reason.kind,
             text: reason.text.clone(),
+            hint: reason.hint.clone(),
             line: names(&reason.line),
             difficulty: reason.difficulty(),
             shown_after: reason.focus.plies,
@@ -242,7 +241,7 @@ impl ReviewObject {
             game,
             ply: *ply,
             number: *number,
-            side: colour(position.side_to_move()),
+            side: position.side_to_move().into(),
             position: position.to_string(),
             turn: reviewed.turn().to_string(),
             worth: Worth::new(judgement.value, Question::default()),
@@ -316,6 +315,7 @@ impl From<&Analysis> for ExportObject {
 
 /// The object of `malom puzzles`, for one puzzle.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PuzzleObject {
     position: String,
     variant: String,
@@ -344,8 +344,40 @@ impl From<&Puzzle> for PuzzleObject {
     }
 }
 
-pub(crate) fn colour(side: Color) -> &'static str {
-    if side == Color::White { "white" } else { "black" }
+/// A colour, as it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Side {
+    White,
+    Black,
+}
+
+impl From<Color> for Side {
+    fn from(side: Color) -> Side {
+        if side == Color::White { Side::White } else { Side::Black }
+    }
+}
+
+/// An outcome, as it is written.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OutcomeName {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl From<Outcome> for OutcomeName {
+    fn from(outcome: Outcome) -> OutcomeName {
+        match outcome {
+            Outcome::Win => OutcomeName::Win,
+            Outcome::Draw => OutcomeName::Draw,
+            Outcome::Loss => OutcomeName::Loss,
+        }
+    }
 }
 
 /// A position's [canonical key](Position::canonical_key) as `k` and 15 hexadecimal digits.

@@ -19,12 +19,23 @@ const WIDTH: usize = 79;
 ///
 /// Reviewing the result gives the same text again.
 pub fn annotated(review: &Review) -> String {
+    game(review, true)
+}
+
+/// All of the record, with nothing added.
+pub(crate) fn plain(review: &Review) -> String {
+    game(review, false)
+}
+
+fn game(review: &Review, is_judged: bool) -> String {
     let Review { record, start, rules, numbering, .. } = review;
     let mut writer = Writer::new(record, *start, rules, *numbering);
     writer.tags();
-    writer.branch(&review.record.main, Some(&review.main), 0, true);
-    writer.our_comment(&Summary::of(review).lines().join(" "));
-    writer.pieces.push(review.record.result.to_string());
+    writer.branch(&record.main, Some(&review.main).filter(|_| is_judged), 0, true);
+    if is_judged {
+        writer.our_comment(&Summary::of(review).lines().join(" "));
+    }
+    writer.pieces.push(record.result.to_string());
     // Sanmill reads squares as numbers wherever it finds exactly this. PGN allows more spaces.
     writer.finish().replace("[Site \"PlayOK\"]", "[Site  \"PlayOK\"]")
 }
@@ -41,7 +52,8 @@ pub fn puzzle(puzzle: &Puzzle, number: usize) -> String {
     ] {
         record.tags.push(Tag { line: 0, name: name.to_owned(), value });
     }
-    record.main.turns = puzzle.whole_line().iter().map(|&turn| Written::bare(turn)).collect();
+    record.main.turns =
+        puzzle.whole_line().iter().map(|&turn| Written::new(turn, "", 0, None)).collect();
     record.main.turns[0].asides.push(Aside::Comment(puzzle.solution()));
 
     let (rules, numbering) =

@@ -33,6 +33,8 @@ pub(crate) enum Work {
     Game,
     /// Seeking a reason, which may be deep.
     Reason,
+    /// Looking ahead through so many positions.
+    Steps(u64),
 }
 
 /// The work that a search has done.
@@ -66,7 +68,8 @@ impl Effort {
             Work::SomeTurns => [5, 5, 300],
             Work::AllTurns => [100, 1000, 10_000],
             Work::Game => [2000; 3],
-            Work::Reason => [10_000, 30_000, 50_000],
+            Work::Reason => [50_000; 3],
+            Work::Steps(steps) => [steps / 16; 3],
         };
         self.spent += if self.among <= Sector::STANDARD_3V3.size() {
             tiny

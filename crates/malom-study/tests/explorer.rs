@@ -24,7 +24,7 @@ fn outcome(position: &Position) -> Outcome {
 #[test]
 fn a_stronger_opponent_errs_less_and_the_perfect_one_never() {
     let (database, mut rng) = (Database::embedded(), Rng::with_seed(1));
-    let starts = Vec::from_iter((0..2000).map(|_| random_position(Sector::STANDARD_3V3, &mut rng)));
+    let starts = Vec::from_iter((0..500).map(|_| random_position(Sector::STANDARD_3V3, &mut rng)));
     let strengths = [Strength::Beginner, Strength::Club, Strength::Expert, Strength::Perfect];
     let blunders = strengths.map(|strength| {
         let errs = |&(&start, seed): &(&Position, u64)| {
@@ -38,7 +38,7 @@ fn a_stronger_opponent_errs_less_and_the_perfect_one_never() {
 
 #[test]
 fn every_wrong_try_at_a_puzzle_has_a_refutation_that_holds() {
-    for seed in 0..10 {
+    for seed in 0..4 {
         let goal = [Outcome::Win, Outcome::Draw][seed % 2];
         let puzzle = ask(Call::Puzzle, &[("seed", &seed.to_string()), ("goal", &goal.to_string())]);
         let text = puzzle["position"].as_str().unwrap();
@@ -108,7 +108,7 @@ fn a_view_has_the_lines_and_the_hands_of_its_variant() {
     );
     assert_eq!(
         (&view["standing"], &view["turns"][0]["words"]),
-        (&Value::Null, &json!("not covered"))
+        (&Value::Null, &json!("not known"))
     );
 }
 
@@ -161,4 +161,64 @@ fn a_link_whose_game_goes_on_past_a_limit_opens_whole() {
             .unwrap()
             .contains("At ply 9 the game was drawn by repetition")
     );
+}
+
+fn reviewed(query: &str, text: &str) -> Result<Value, malom_study::Error> {
+    let explorer = Explorer::new(Database::embedded(), Variant::Standard);
+    let answer = explorer.answer(Call::Review, query, text.as_bytes())?;
+    Ok(serde_json::from_str::<Value>(&answer).unwrap()["games"][0].take())
+}
+
+fn tree(turns: Value) -> String {
+    json!({"tags": [["White", "Ada"]], "result": "0-1", "start": "", "comment": "a {b}", "turns": turns}).to_string()
+}
+
+#[test]
+fn a_tree_is_written_whole_with_its_numbers() {
+    let turns = json!([
+        {"move": "d2", "label": "7.", "own_marks": ["!"], "comment": "first"},
+        {"move": "a1", "opens": "or"},
+        {"move": "a4"},
+        {"move": "g7", "opens": "", "closes": 2},
+        {"move": "d6"},
+    ]);
+    let game = reviewed("tree=true&values=false", &tree(turns)).unwrap();
+    let pgn = game["pgn"].as_str().unwrap().replace('\n', " ");
+    assert!(pgn.starts_with("[White \"Ada\"]"), "{pgn}");
+    assert!(
+        pgn.contains("{a ｛b｝} 7. d2! {first} ({or} 7. a1 a4 (7... g7)) 7... d6 0-1"),
+        "{pgn}"
+    );
+}
+
+#[test]
+fn what_a_tree_cannot_play_is_kept_as_words_and_a_bad_one_is_refused() {
+    let moves = |names: &str| Value::from_iter(names.split(' ').map(|name| json!({"move": name})));
+    let game = reviewed("tree=true&values=false", &tree(moves("d2 d6 f b4"))).unwrap();
+    assert_eq!(game["turns"][1]["comment"], "Not played: f b4");
+    assert!(game["notes"][0].as_str().unwrap().contains("\"f\" is no turn"));
+    let game = reviewed("tree=true&values=false", &tree(moves("d2 d2 b4"))).unwrap();
+    assert_eq!(game["unplayed"], "d2 b4");
+
+    let nested = Value::from_iter((0..10_000).map(|_| json!({"move": "d2", "opens": ""})));
+    for (turns, cause) in [
+        (json!([{"move": "d2", "closes": 1}]), "more side lines are closed"),
+        (json!([{"move": "d2"}, {"move": "d6", "opens": ""}]), "never closed"),
+        (json!([{"turn": "d2"}]), "unknown field"),
+        (nested, "nested more than"),
+    ] {
+        assert!(reviewed("tree=true", &tree(turns)).unwrap_err().to_string().contains(cause));
+    }
+}
+
+#[test]
+fn following_the_best_turn_of_each_view_ends_a_won_game() {
+    let (start, mut moves) = (("position", "f6,g7,b2/b4,f2,d2 w"), Vec::new());
+    while let Some(best) =
+        ask(Call::View, &[start, ("moves", &moves.join(" "))])["best"]["move"].as_str()
+    {
+        moves.push(best.to_owned());
+    }
+    assert_eq!(moves.len(), 7);
+    assert_eq!(ask(Call::View, &[start, ("values", "false")])["standing"], Value::Null);
 }

@@ -1,70 +1,115 @@
-// The offer to keep a whole game on this device.
+// The offer to keep a whole game on this device, and the page with it.
 
+import { Delay } from "../api/errors.js";
 import { byId } from "../dom.js";
-import { explain } from "../status.js";
-import { ask } from "./link.js";
+import { explain } from "../panels/status.js";
+import { size } from "../worker/size.js";
+import { values } from "./link.js";
 
-/** @typedef {{kept: number, all: number}} Share In bytes. */
+/** @typedef {{kept: number, all: number, earlier: number, isPacked: boolean}} Share In bytes. */
 
 const button = byId("keep-start");
 const bar = byId("keep-progress", HTMLProgressElement);
 let variant = "";
 /** @type {string | undefined} The game that is being fetched. */
 let fetching;
+/** @type {(() => void)[]} Calls that wait for the visitor to agree. */
+let waiting = [];
+let isPageKept = false;
 
-/** @param {number} bytes */
-function size(bytes) {
-  const [unit, amount] = bytes >= 1e9 ? ["GB", bytes / 1e9] : ["MB", Math.max(bytes / 1e6, 0.1)];
-  return `${amount.toFixed(amount < 10 ? 1 : 0)} ${unit}`;
+/** Returns whether the page's own files are on the device. Without https they cannot be. */
+async function keepPage() {
+  try {
+    const { active, installing } = await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
+    if (active || !installing) return active !== null;
+    while (installing.state === "installing") await new Promise((done) => (installing.onstatechange = done));
+    return installing.state !== "redundant";
+  } catch {
+    return false;
+  }
 }
 
 /** @param {Share} share */
-function draw({ kept, all }) {
-  const isBusy = fetching !== undefined;
-  // Without https the browser keeps no page for offline use, so the tables would be of no use.
-  byId("keep").hidden = all === 0 || !navigator.serviceWorker;
-  byId("keep-text").textContent =
-    kept === all
-      ? `This game works offline. It takes ${size(all)} on this device.`
-      : kept > 0 || isBusy
-        ? `${size(kept)} of ${size(all)} are on this device.`
-        : `To use all of this game offline, keep it on this device. That downloads ${size(all)}.`;
+function wordsFor({ kept, all, isPacked }) {
+  if (kept === all) {
+    const offline = isPageKept ? "This game works offline." : "This game is on this device, but the page needs a connection.";
+    return `${offline} It takes ${size(all)}.`;
+  }
+  if (fetching !== undefined || (kept > 0 && !isPacked)) return `${size(kept)} of ${size(all)} are on this device.`;
+  const purpose = isPacked ? "For values after the opening, and to use them offline," : "To use all of this game offline,";
+  return `${purpose} keep ${isPacked ? "the game" : "it"} on this device. That downloads ${size(all - kept)}.`;
+}
+
+/** @param {Share} share */
+function draw(share) {
+  const [{ kept, all, earlier, isPacked }, isBusy] = [share, fetching !== undefined];
+  const isWhole = kept === all && (isPageKept || !navigator.serviceWorker);
+  // Without the page, a folder's tables would be of no use.
+  byId("keep").hidden = all === 0 || !(isPacked || navigator.serviceWorker);
+  byId("keep-text").textContent = wordsFor(share);
   Object.assign(bar, { hidden: !isBusy, max: all, value: kept });
-  button.hidden = kept === all || isBusy;
-  button.textContent = kept > 0 ? "Fetch the rest" : "Keep it";
+  button.hidden = isWhole || isBusy;
+  button.textContent = kept === all ? "Keep the page too" : kept > 0 && !isPacked ? "Fetch the rest" : "Keep it";
   byId("keep-pause").hidden = !isBusy;
   byId("keep-remove").hidden = kept === 0 || isBusy;
+  byId("earlier").hidden = earlier === 0;
+  byId("earlier-text").textContent =
+    `This device still has ${size(earlier)} from an earlier version of this site. They stay until you remove them.`;
 }
 
 async function refresh() {
-  draw(await ask("share", [fetching ?? variant]));
+  isPageKept ||= await keepPage();
+  draw(await values.ask("share", [fetching ?? variant]));
 }
 
 /** @param {string} game */
 async function keep(game) {
-  if (fetching) return;
+  if (fetching !== undefined) return;
   fetching = game;
   // Otherwise the browser may drop it when space is short. A refusal changes nothing else.
   navigator.storage?.persist?.();
+  /** @param {Share} share */
+  const onProgress = (share) => {
+    draw(share);
+    waiting.forEach((goOn) => goOn());
+    waiting = [];
+  };
   try {
-    await ask("keep", [game], draw);
+    await values.ask("keep", [game], { onProgress });
   } catch (error) {
     explain(error, () => keep(game));
   }
   fetching = undefined;
-  await refresh();
+  await refresh().catch(console.warn);
 }
 
-function remove() {
-  ask("remove", [variant]).then(refresh, (error) => explain(error, remove));
+/**
+ * A call goes on once the visitor has agreed.
+ * @param {string} message
+ */
+export function offerToKeep(message) {
+  const agreed = new Promise((done) => waiting.push(() => done(undefined)));
+  return new Delay(message, agreed, { label: "Keep it", run: () => keep(variant) });
+}
+
+/**
+ * @param {string} question
+ * @param {string} job
+ */
+function remove(question, job) {
+  const run = () => void values.ask(job, [variant]).then(refresh, (error) => explain(error, run));
+  if (confirm(question)) run();
 }
 
 export function bindKeeping() {
-  document.addEventListener("game", (event) => {
+  document.addEventListener("rules", (event) => {
     variant = /** @type {CustomEvent<string>} */ (event).detail;
     refresh().catch((error) => console.warn(`Nothing can be kept on this device: ${error}`));
   });
   button.onclick = () => keep(variant);
-  byId("keep-pause").onclick = () => ask("pause", []);
-  byId("keep-remove").onclick = remove;
+  byId("keep-pause").onclick = () => values.ask("pause", []);
+  byId("keep-remove").onclick = () =>
+    remove("Remove this game's values from this device? You would have to download them again.", "remove");
+  byId("earlier-remove").onclick = () =>
+    remove("Remove them? The site cannot give you those files again.", "removeEarlier");
 }

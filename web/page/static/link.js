@@ -1,61 +1,95 @@
-// Messages to the worker, which does all the work so that the page never freezes.
+// Messages to the two workers, which do all the work so that the page never freezes. One has the values.
+// The other has only the rules, and so answers at once whatever the first is waiting for.
 
-import { Outage, Refusal } from "../errors.js";
+import { Delay, Refusal } from "../api/errors.js";
+import { excuseWaits } from "../panels/status.js";
 
 /**
  * @typedef {object} Message
  * @property {number} id
+ * @property {boolean} [isStalled]
  * @property {any} [progress]
  * @property {any} [answer]
- * @property {{kind: "refusal" | "outage" | "fault", message: string}} [failure]
+ * @property {{kind: import("../worker/failure.js").FailureKind, message: string}} [failure]
  */
+/** @typedef {{signal?: AbortSignal, onProgress?: (progress: any) => void}} Options */
 
 const RECONNECT_MS = 3000;
+const STALLED = "Nothing is arriving. The connection is slow, or lost.";
 
-/** @type {Map<number, (message: Omit<Message, "id">) => void>} */
-const listeners = new Map();
-let lastId = 0;
-/** @type {Worker | undefined} */
-let worker;
+/** The visitor has not agreed to a download yet. The message has its size. */
+export class NoConsent extends Error {}
+
 /** @type {Promise<void> | undefined} */
 let reconnecting;
-
-function start() {
-  const started = new Worker("worker/main.js", { type: "module" });
-  started.onmessage = ({ data }) => listeners.get(data.id)?.(data);
-  started.onerror = () => {
-    started.terminate();
-    worker = undefined;
-    const message = "The page's worker cannot be loaded, or this browser is too old for it.";
-    listeners.forEach((listener) => listener({ failure: { kind: "fault", message } }));
-  };
-  return started;
-}
 
 async function reconnect() {
   do {
     await new Promise((done) => setTimeout(done, RECONNECT_MS));
-  } while (!(await ask("isReachable", []).catch(() => false)));
+  } while (!(await rules.ask("isReachable", []).catch(() => false)));
   reconnecting = undefined;
 }
 
-/**
- * @param {string} job One of those in worker/main.js.
- * @param {unknown[]} details
- * @param {(progress: any) => void} [onProgress]
- * @returns {Promise<any>}
- */
-export function ask(job, details, onProgress) {
-  const id = ++lastId;
-  return new Promise((resolve, reject) => {
-    listeners.set(id, ({ progress, answer, failure }) => {
-      if (progress) return onProgress?.(progress);
-      listeners.delete(id);
-      if (!failure) return resolve(answer);
-      const { kind, message } = failure;
-      if (kind === "outage") reject(new Outage(message, (reconnecting ??= reconnect())));
-      else reject(kind === "refusal" ? new Refusal(message) : new Error(message));
-    });
-    (worker ??= start()).postMessage({ id, job, details });
-  });
+/** @param {NonNullable<Message["failure"]>} failure */
+function errorOf({ kind, message }) {
+  if (kind === "outage") return new Delay(message, (reconnecting ??= reconnect()));
+  return new (kind === "refusal" ? Refusal : kind === "consent" ? NoConsent : Error)(message);
 }
+
+class Link {
+  /** @type {Map<number, (message: Omit<Message, "id">) => void>} */
+  #listeners = new Map();
+  #lastId = 0;
+  /** @type {Worker | undefined} */
+  #worker;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.name = name;
+  }
+
+  #start() {
+    const worker = new Worker("worker/main.js", { type: "module", name: this.name });
+    /** @param {string} message */
+    const stop = (message) => {
+      worker.terminate();
+      this.#worker = undefined;
+      this.#listeners.forEach((listener) => listener({ failure: { kind: "fault", message } }));
+    };
+    worker.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
+      if (data.isStalled !== undefined) excuseWaits(data.isStalled ? STALLED : "");
+      // After a trap, such as for lack of memory, its state is not to be trusted.
+      else if (data.failure?.kind === "crash") stop(data.failure.message);
+      else this.#listeners.get(data.id)?.(data);
+    };
+    worker.onerror = () => stop("A part of the page cannot be loaded, or this browser is too old for it.");
+    return worker;
+  }
+
+  /**
+   * @param {string} job One of those in worker/main.js.
+   * @param {unknown[]} details
+   * @param {Options} [options]
+   * @returns {Promise<any>}
+   */
+  async ask(job, details, { signal, onProgress } = {}) {
+    // The code is fetched and compiled once, for both.
+    const isSecond = this !== rules && !this.#worker;
+    const program = isSecond ? await rules.ask("program", []) : undefined;
+    signal?.throwIfAborted();
+    const [id, worker] = [++this.#lastId, (this.#worker ??= this.#start())];
+    signal?.addEventListener("abort", () => worker.postMessage({ id, job: "cancel" }));
+    return new Promise((resolve, reject) => {
+      this.#listeners.set(id, ({ progress, answer, failure }) => {
+        if (progress) return onProgress?.(progress);
+        this.#listeners.delete(id);
+        if (failure) reject(errorOf(failure));
+        else resolve(answer);
+      });
+      worker.postMessage({ id, job, details, program });
+    });
+  }
+}
+
+export const rules = new Link("rules");
+export const values = new Link("values");

@@ -1,24 +1,27 @@
-// Carries a call to the worker. On the static site it takes the place of ../transport.js.
+// Carries a call to a worker. On the static site it takes the place of ../api/transport.js.
 
-import { byId } from "../dom.js";
-import { bindKeeping } from "./keep.js";
-import { ask } from "./link.js";
+import { Refusal } from "../api/errors.js";
+import { bindKeeping, offerToKeep } from "./keep.js";
+import { NoConsent, rules, values } from "./link.js";
+
+export const CAN_SOLVE = false;
 
 /**
  * @param {string} name
  * @param {string} query
- * @param {Blob | string} [text]
+ * @param {import("../api/calls.js").Extras} extras
  * @returns {Promise<any>}
  */
-export async function send(name, query, text) {
-  const answer = await ask("call", [name, query, text ?? ""]);
-  // A visitor cannot act on advice to run a command.
-  return name === "view" ? { ...answer, hint: null } : answer;
+export async function send(name, query, { text = "", signal }) {
+  const link = new URLSearchParams(query).get("values") === "false" ? rules : values;
+  try {
+    return await link.ask("call", [name, query, text], { signal });
+  } catch (error) {
+    if (error instanceof NoConsent) throw offerToKeep(error.message);
+    // A visitor cannot act on advice to run a command.
+    if (error instanceof Refusal) error.message = error.message.replace(/ \(`malom .*\)|, or use `malom .*/, "");
+    throw error;
+  }
 }
 
-byId("advice").hidden = true;
 bindKeeping();
-// The worker goes first, so that its large files are not fetched twice.
-ask("start", [])
-  .then(() => navigator.serviceWorker?.register("offline.js", { updateViaCache: "none" }))
-  .catch((error) => console.warn(`The page will not work offline: ${error}`));

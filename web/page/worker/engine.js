@@ -1,84 +1,75 @@
-// The Rust code, as WebAssembly. web/site/src/browser.rs is the other side.
+// Opens the database: the site's packed files or its list of tables, and what the visitor has kept.
 
-import { Failure } from "./failure.js";
+import { fetchListing } from "./host.js";
+import { Files, readHead, readListing } from "./malom.js";
+import { program } from "./program.js";
+import { inRounds } from "./rounds.js";
+import { keptHeads, keyOf, storeListing, storedListing } from "./storage.js";
 
 /**
- * @typedef {object} Table
- * @property {string} name
- * @property {number} length
- * @property {number} indexEnd Where its blocks begin.
- * @property {string} stamp It differs if the content does.
- * @property {number} partBytes A longer table lies on the host in parts of this size.
+ * @typedef {object} Engine
+ * @property {import("./malom.js").Calls} calls
+ * @property {Map<string, DataFile>} files All that it reads, by name.
+ * @property {DataFile[]} offered Those that the site has.
+ * @property {Table[]} earlier Whole tables on the device that the site no longer has.
  */
-/** @typedef {(table: Table, offset: number, length: number) => Uint8Array | "later" | "never"} Reader */
-/** @typedef {Uint8Array | string} Input */
-/** @typedef {{answer?: any, cause?: string, file?: string}} Result */
 
-/** @param {Result} result */
-export function unwrap({ answer, cause, file }) {
-  if (cause !== undefined) throw new Failure(file ? "fault" : "refusal", cause, file);
-  return answer;
+/** On a bad line, the last visit's list is better than a long wait. */
+const LISTING_PATIENCE_MS = 3000;
+
+/** @type {Promise<Engine> | undefined} */
+let current;
+
+/**
+ * From the host, or else from the last visit.
+ * @returns {Promise<Table[]>}
+ */
+async function listedTables() {
+  const fresh = fetchListing().then(async (listing) => {
+    const tables = JSON.parse(readListing(listing));
+    await storeListing(listing).catch(() => {});
+    return tables;
+  });
+  const late = new Promise((done) => setTimeout(done, LISTING_PATIENCE_MS));
+  const inTime = await Promise.race([fresh.catch(() => {}), late]);
+  const stored = inTime ? undefined : await storedListing().catch(() => {});
+  return stored ? JSON.parse(readListing(stored)) : fresh;
 }
 
-/** One instance reads one list of tables, so it cannot mix them with those of another. */
-export class Engine {
-  /** @type {Table[]} */
-  tables = [];
-  /** After a trap, such as for lack of memory, its state is not to be trusted. */
-  isBroken = false;
-  /** @type {any} */
-  #exports;
-  /** @type {Uint8Array[]} */
-  #inputs = [];
-  /** @type {Reader | undefined} */
-  #read;
-  /** @type {Result} */
-  #result = {};
+/**
+ * @param {DataFile[]} offered
+ * @returns {Promise<Table[]>}
+ */
+async function earlierTables(offered) {
+  const heads = await keptHeads(new Set(offered.map(keyOf))).catch(() => []);
+  return heads.map((head) => JSON.parse(readHead(head)));
+}
 
-  /**
-   * @param {WebAssembly.Module} code
-   * @param {Uint8Array} listing
-   * @param {Uint8Array[]} ending The outcomes and the distances of 3v3.
-   */
-  static async open(code, listing, ending) {
-    const engine = new Engine();
-    engine.#exports = (await WebAssembly.instantiate(code, { worker: engine.#imports() })).exports;
-    engine.tables = unwrap(engine.run("open", [listing, ...ending]));
-    return engine;
-  }
+/** @returns {Promise<Engine>} */
+async function open() {
+  const { ending } = await program();
+  const hasValues = self.name !== "rules";
+  const offered = !hasValues ? [] : SITE.packed.length > 0 ? SITE.packed : await listedTables();
+  const earlier = hasValues ? await earlierTables(offered) : [];
+  // Tables never change their meaning, so those of an earlier site go on answering.
+  const files = new Map([...earlier, ...offered].map((file) => [file.name, file]));
+  ending.forEach(([name]) => files.delete(name));
+  const job = () => {
+    const all = new Files();
+    files.forEach((file) => all.addRemote(file.name, file.length, new Uint8Array("head" in file ? file.head : [])));
+    ending.forEach(([name, bytes]) => all.addOwn(name, bytes));
+    return all.open();
+  };
+  return { calls: await inRounds(files, job, { mostInARound: 1 }), files, offered, earlier };
+}
 
-  /** @returns {Record<string, (...numbers: number[]) => unknown>} */
-  #imports() {
-    /** @type {(pointer: number, length?: number) => Uint8Array} */
-    const at = (pointer, length) =>
-      new Uint8Array(this.#exports.memory.buffer, pointer >>> 0, length);
-    return {
-      input_length: (place) => this.#inputs[place].length,
-      copy_input: (place, into) => at(into).set(this.#inputs[place]),
-      copy_table: (number, offset, into, length) => {
-        const bytes = this.#read?.(this.tables[number], offset, length) ?? "never";
-        if (typeof bytes === "string") return bytes === "later" ? 1 : 2;
-        at(into, length).set(bytes);
-        return 0;
-      },
-      take_output: (json, length) => {
-        this.#result = JSON.parse(new TextDecoder().decode(at(json, length)));
-      },
-    };
-  }
+export function engine() {
+  const opening = (current ??= open());
+  opening.catch(() => current === opening && startAfresh());
+  return opening;
+}
 
-  /**
-   * @param {"open" | "answer" | "verify"} job
-   * @param {Input[]} inputs
-   * @param {Reader} [read]
-   * @returns {Result}
-   */
-  run(job, inputs, read) {
-    if (this.isBroken) throw new Failure("fault", "The explorer has stopped. Try again.");
-    this.#inputs = inputs.map((it) => (typeof it === "string" ? new TextEncoder().encode(it) : it));
-    [this.#read, this.#result, this.isBroken] = [read, {}, true];
-    this.#exports[`site_${job}`]();
-    [this.#read, this.#inputs, this.isBroken] = [undefined, [], false];
-    return this.#result;
-  }
+/** The next engine reads the host's list again. */
+export function startAfresh() {
+  current = undefined;
 }

@@ -1,29 +1,62 @@
 // Requests to the file host, and what to say when it answers with anything but the bytes.
 
 import { Failure } from "./failure.js";
-
-/** @import { Table } from "./engine.js" */
+import { checksum } from "./malom.js";
 
 export const ROOT = new URL("..", import.meta.url).href;
 const LISTING = "list.bin";
-/** Several times the list of all three games. */
+/** Several times the list of the three largest games. */
 const MOST_LISTING_BYTES = 4 << 20;
-const SILENCE_MS = 20_000;
-const LOST =
-  "The connection is lost, and this is not on the device yet. " +
-  "The page goes on when it is back.";
+/** After so long with no byte the page says so, and after so long it gives up. */
+const [STALL_MS, SILENCE_MS] = [4000, 20_000];
+const LOST = "The connection is lost, and this is not on the device yet. The page goes on when it is back.";
+const REJECTED =
+  "the answers keep breaking off. If you run this site: the host compresses ranges, or it lies " +
+  "elsewhere and does not send Access-Control-Allow-Origin";
 
-let requests = new AbortController();
-/** @type {number | undefined} */
-let watchdog;
+/** @type {Set<AbortController>} */
+const underWay = new Set();
+/** @type {number[]} */
+let timers = [];
+let isStalled = false;
 
-/** Requests queue behind one another, so it is the silence of all of them that ends them. */
+/** @param {boolean} now */
+function tellStall(now) {
+  if (now !== isStalled) postMessage({ isStalled: (isStalled = now) });
+}
+
+/** Requests queue behind one another, so it is the silence of all of them that counts. */
 function waitAnew() {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(() => {
-    requests.abort();
-    requests = new AbortController();
-  }, SILENCE_MS);
+  timers.forEach(clearTimeout);
+  tellStall(false);
+  if (underWay.size === 0) return;
+  timers = [
+    setTimeout(() => tellStall(true), STALL_MS),
+    setTimeout(() => underWay.forEach((request) => request.abort()), SILENCE_MS),
+  ];
+}
+
+/**
+ * Says so if it takes long.
+ * @template T
+ * @param {Promise<T>} work
+ * @param {AbortController} [request] It is aborted after a long silence.
+ */
+export function watched(work, request = new AbortController()) {
+  underWay.add(request);
+  if (underWay.size === 1) waitAnew();
+  return work.finally(() => {
+    underWay.delete(request);
+    waitAnew();
+  });
+}
+
+/**
+ * The browser reports a lost connection and an answer that it rejects in the same way.
+ * @param {Failure} [otherwise] What it is if the host can be reached.
+ */
+export function outage(otherwise) {
+  return Object.assign(new Failure("outage", LOST), { otherwise });
 }
 
 /** @param {string} name */
@@ -58,20 +91,20 @@ async function body(response, most) {
  * @param {(response: Response) => string | undefined} faultOf It sees only the headers.
  * @param {number} most
  */
-async function get(name, url, options, faultOf, most) {
-  const own = new AbortController();
-  waitAnew();
-  try {
-    const signal = AbortSignal.any([own.signal, requests.signal]);
-    const response = await fetch(url, { ...options, signal });
+function get(name, url, options, faultOf, most) {
+  const request = new AbortController();
+  const receive = async () => {
+    const response = await fetch(url, { ...options, signal: request.signal });
     const fault = generalFault(response) ?? faultOf(response);
     const bytes = fault ? null : await body(response, most);
     if (bytes) return bytes;
-    own.abort();
+    request.abort();
     throw new Failure("fault", fault ?? "the host sends more than was asked for", name);
-  } catch (error) {
-    throw error instanceof Failure ? error : new Failure("outage", LOST);
-  }
+  };
+  return watched(receive(), request).catch((error) => {
+    if (error instanceof Failure) throw error;
+    throw outage(request.signal.aborted ? undefined : new Failure("fault", REJECTED, address(".").href));
+  });
 }
 
 /** @param {Response} response */
@@ -88,6 +121,16 @@ function generalFault({ ok, status, headers }) {
 export function fetchListing() {
   const url = address(LISTING);
   return get(url.href, url, { cache: "no-cache" }, () => undefined, MOST_LISTING_BYTES);
+}
+
+/**
+ * It is fetched whole, so the host needs no ranges, and may compress it.
+ * @param {Part} part
+ */
+export async function fetchPart({ name, length, checksum: due }) {
+  const bytes = await get(name, address(name), { cache: "no-store" }, () => undefined, length);
+  if (bytes.length === length && checksum(bytes) === due) return bytes;
+  throw new Failure("fault", "it is cut short or damaged on the host", name);
 }
 
 /**
@@ -150,27 +193,11 @@ export async function fetchBytes(table, start, end) {
 }
 
 export function isReachable() {
-  const signal = AbortSignal.timeout(SILENCE_MS);
-  const answer = fetch(address(LISTING), {
-    method: "HEAD",
-    mode: "no-cors",
-    cache: "no-store",
-    signal,
-  });
+  const signal = AbortSignal.timeout(STALL_MS);
+  const url = address(SITE.packed[0]?.parts[0].name ?? LISTING);
+  const answer = fetch(url, { method: "HEAD", mode: "no-cors", cache: "no-store", signal });
   return answer.then(
     () => true,
     () => false,
   );
-}
-
-/**
- * The browser reports a lost connection and an answer that it rejects in the same way.
- * @param {unknown} error
- */
-export async function diagnose(error) {
-  if (!(error instanceof Failure && error.kind === "outage" && (await isReachable()))) return error;
-  const cause =
-    "its answer broke off, or the browser rejects it. If that goes on, the host compresses " +
-    "ranges, or it lies elsewhere and does not send Access-Control-Allow-Origin";
-  return new Failure("fault", cause, address(".").href);
 }

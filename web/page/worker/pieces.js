@@ -1,46 +1,49 @@
-// The pieces of tables that calls read: from memory, from storage, or from the host.
+// The pieces of files that calls read: from memory, from storage, or from the host.
 
-import { fetchBytes } from "./host.js";
-import { forget, keyOf, storePieces, storedPieces } from "./storage.js";
-
-/** @import { Table } from "./engine.js" */
-/** @import { Piece } from "./storage.js" */
+import { fetchBytes, fetchPart } from "./host.js";
+import { forget, keepStep, keyOf, storePieces, storedPieces } from "./storage.js";
 
 /** A table with no more than this after its index comes whole, which saves a round. */
 const SMALL_BYTES = 32 << 10;
 /** Blocks this close share a request. */
 const GAP_BYTES = 4 << 10;
-/** Between calls. */
+/** Of tables, between calls. The parts of a packed file stay, since a search reads all over them. */
 const MOST_HELD_BYTES = 16 << 20;
 
-/** @type {Map<string, Map<number, Uint8Array>>} By table and offset. */
+/** @type {Map<string, Map<number, Uint8Array>>} By file and offset. */
 const held = new Map();
 let heldBytes = 0;
+/** @type {Map<Part, Promise<{bytes: Uint8Array, stored: Promise<void>}>>} */
+const arriving = new Map();
 
 /**
- * The piece that a read falls in.
- * @param {Table} table
+ * The pieces that a read falls in.
+ * @param {DataFile} file
  * @param {number} offset
  * @param {number} length
- * @returns {Piece}
+ * @returns {Piece[]}
  */
-export function pieceAround(table, offset, length) {
-  const front = table.length - table.indexEnd <= SMALL_BYTES ? table.length : table.indexEnd;
-  return offset < front ? { table, offset: 0, length: front } : { table, offset, length };
+export function piecesAround(file, offset, length) {
+  if ("parts" in file) {
+    const parts = file.parts.filter((part) => part.offset < offset + length && offset < part.offset + part.length);
+    return parts.map((part) => ({ file, offset: part.offset, length: part.length, part }));
+  }
+  const front = file.length - file.indexEnd <= SMALL_BYTES ? file.length : file.indexEnd;
+  return [offset < front ? { file, offset: 0, length: front } : { file, offset, length }];
 }
 
 /** @param {Piece} piece */
-export function heldPiece({ table, offset }) {
-  return held.get(keyOf(table))?.get(offset);
+export function heldPiece({ file, offset }) {
+  return held.get(keyOf(file))?.get(offset);
 }
 
 /**
  * @param {Piece} piece
  * @param {Uint8Array} bytes
  */
-function hold({ table, offset }, bytes) {
-  held.set(keyOf(table), (held.get(keyOf(table)) ?? new Map()).set(offset, bytes));
-  heldBytes += bytes.length;
+function hold({ file, offset, part }, bytes) {
+  held.set(keyOf(file), (held.get(keyOf(file)) ?? new Map()).set(offset, bytes));
+  heldBytes += part ? 0 : bytes.length;
 }
 
 /** No call may be under way. */
@@ -50,10 +53,15 @@ export function trim() {
   heldBytes = 0;
 }
 
-/** @param {Table} table */
-export async function distrust(table) {
-  held.delete(keyOf(table));
-  await forget(table).catch(() => {});
+/** @param {DataFile} file */
+export function release(file) {
+  held.delete(keyOf(file));
+}
+
+/** @param {DataFile} file */
+export async function distrust(file) {
+  release(file);
+  await forget(file).catch(() => {});
 }
 
 /**
@@ -66,15 +74,27 @@ export async function recall(pieces) {
   return found.some(Boolean);
 }
 
-/** @param {Piece[]} pieces */
+/**
+ * Fetches a part of a packed file and stores it. A call and the download of the whole game share that.
+ * @param {Piece} piece
+ */
+export function arrive(piece) {
+  const part = /** @type {Part} */ (piece.part);
+  const fetched = () => fetchPart(part).then((bytes) => ({ bytes, stored: keepStep(piece, bytes) }));
+  const arrival = arriving.get(part) ?? fetched();
+  arriving.set(part, arrival);
+  const done = () => arriving.delete(part);
+  arrival.then(({ stored }) => stored).then(done, done);
+  return arrival;
+}
+
+/** @param {Piece[]} pieces They are of tables. */
 function runsOf(pieces) {
-  const inOrder = pieces.toSorted(
-    (one, other) => one.table.name.localeCompare(other.table.name) || one.offset - other.offset,
-  );
+  const inOrder = pieces.toSorted((one, other) => one.file.name.localeCompare(other.file.name) || one.offset - other.offset);
   /** @type {{table: Table, start: number, end: number, pieces: Piece[]}[]} */
   const runs = [];
   for (const piece of inOrder) {
-    const { table, offset, length } = piece;
+    const [table, { offset, length }] = [/** @type {Table} */ (piece.file), piece];
     let run = runs.at(-1);
     if (run?.table !== table || offset > run.end + GAP_BYTES) {
       runs.push((run = { table, start: offset, end: offset, pieces: [] }));
@@ -103,8 +123,14 @@ export async function download(pieces, onFailure) {
       },
       (error) => run.pieces.forEach((piece) => onFailure(piece, error)),
     );
-  await Promise.all(runsOf(pieces).map(fetchRun));
-  arrived.forEach((it) => hold(...it));
+  const fetchWhole = (/** @type {Piece} */ piece) =>
+    arrive(piece).then(
+      ({ bytes }) => hold(piece, bytes),
+      (error) => onFailure(piece, error),
+    );
+  const [parts, others] = [true, false].map((isPart) => pieces.filter((piece) => Boolean(piece.part) === isPart));
+  await Promise.all([...parts.map(fetchWhole), ...runsOf(others).map(fetchRun)]);
+  arrived.forEach((arrival) => hold(...arrival));
   // The page works without storage, only more slowly.
   storePieces(arrived).catch(() => {});
 }

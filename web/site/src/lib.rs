@@ -1,7 +1,5 @@
-//! The Rust side of the static site. `web/build` compiles it for the browser, and runs `main.rs`.
+//! The Rust side of the static site. `web/build` compiles it for the browser, and runs `write/main.rs`.
 
-#[cfg(target_arch = "wasm32")]
-mod browser;
 #[cfg(target_arch = "wasm32")]
 mod engine;
 pub mod listing;

@@ -9,6 +9,7 @@ mod work;
 use std::{
     io::{self, Write},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
+    path::PathBuf,
 };
 
 use clap::Args;
@@ -28,6 +29,7 @@ Ctrl-C stops it.
 Examples:
   malom serve
   malom serve --port 0
+  malom serve --site mill-site
   malom serve --listen 0.0.0.0 --host-name club-laptop.local";
 
 #[derive(Args)]
@@ -50,13 +52,29 @@ pub struct ServeArgs {
     #[arg(long, value_name = "MIB", default_value_t = 32)]
     cache: u32,
 
+    /// Preview the static site in this folder, which `web/build` has written
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["cache", "variant"])]
+    site: Option<PathBuf>,
+
     #[command(flatten)]
     game: GameFlags,
 }
 
 pub fn run(arguments: &ServeArgs) -> Result<(), Failure> {
-    let options = Options::new().table_cache_limit(u64::from(arguments.cache) << 20);
-    let database = arguments.game.source.open_with(&options)?;
+    let routes = match &arguments.site {
+        // Any other folder might hold what is not meant to be read.
+        Some(site) if !site.join("site.js").is_file() => {
+            return Err(format!("--site: {} is no site of web/build", site.display()).into());
+        }
+        Some(site) => routes::of_a_site(site),
+        None => {
+            let options = Options::new().table_cache_limit(u64::from(arguments.cache) << 20);
+            let database = arguments.game.source.open_with(&options)?;
+            routes::of_the_explorer(
+                Workshop::new(Explorer::new(database, arguments.game.variant)).into(),
+            )
+        }
+    };
     let asked = SocketAddr::new(arguments.listen, arguments.port);
     let listener = TcpListener::bind(asked).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => format!("--port: {asked} is in use; --port 0 takes a free one"),
@@ -73,8 +91,6 @@ pub fn run(arguments: &ServeArgs) -> Result<(), Failure> {
         _ => {}
     }
     writeln!(io::stdout(), "http://{address}/")?;
-    let explorer = Explorer::new(database, arguments.game.variant);
-    let router =
-        routes::router(Workshop::new(explorer).into(), Hosts::new(arguments.host_names.clone()));
+    let router = routes::guarded(routes, Hosts::new(arguments.host_names.clone()));
     connections::serve(listener, router).map_err(|error| format!("{address}: {error}").into())
 }

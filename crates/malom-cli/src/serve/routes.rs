@@ -1,18 +1,19 @@
 //! From a request to its response. docs/explorer.md lists the routes and the limits.
 
-use std::{error::Error, iter, sync::Arc};
+use std::{error::Error, iter, path::Path, sync::Arc};
 
 use axum::{
     Extension, Router,
     body::{Bytes, HttpBody},
     extract::{DefaultBodyLimit, FromRequest, Request, State},
-    http::{HeaderValue, StatusCode, header},
+    http::{HeaderName, HeaderValue, StatusCode, header},
     middleware::map_request_with_state,
     response::Response,
     routing::{get, post},
 };
 use malom_study::explorer::Call;
 use tower_http::{
+    services::ServeDir,
     set_header::SetResponseHeaderLayer,
     timeout::{RequestBodyDeadlineLayer, TimeoutError},
 };
@@ -29,7 +30,16 @@ const MOST_BODY_BYTES: usize = 1 << 20;
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn router(workshop: Arc<Workshop>, hosts: Hosts) -> Router {
+fn always(name: HeaderName, value: &'static str) -> SetResponseHeaderLayer<HeaderValue> {
+    SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value))
+}
+
+/// Its files, as a host with ranges serves them. Its page has a policy of its own.
+pub fn of_a_site(folder: &Path) -> Router {
+    Router::new().fallback_service(ServeDir::new(folder))
+}
+
+pub fn of_the_explorer(workshop: Arc<Workshop>) -> Router {
     let mut router = Router::new();
     for (path, file) in malom_web::files() {
         let content = async move || ([(header::CONTENT_TYPE, file.media_type)], file.content);
@@ -44,19 +54,21 @@ pub fn router(workshop: Arc<Workshop>, hosts: Hosts) -> Router {
         };
         router = router.route(&format!("/api/{name}"), route);
     }
-    let always =
-        |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     router
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such route"))
         .with_state(workshop)
-        .layer((
-            always(header::CACHE_CONTROL, "no-cache"),
-            always(header::CONTENT_SECURITY_POLICY, POLICY),
-            always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-            map_request_with_state(Arc::new(hosts), check_host),
-            DefaultBodyLimit::max(MOST_BODY_BYTES),
-            RequestBodyDeadlineLayer::new(PATIENCE),
-        ))
+        .layer(always(header::CONTENT_SECURITY_POLICY, POLICY))
+}
+
+/// With the limits and the check of the host that all routes have.
+pub fn guarded(routes: Router, hosts: Hosts) -> Router {
+    routes.layer((
+        always(header::CACHE_CONTROL, "no-cache"),
+        always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        map_request_with_state(Arc::new(hosts), check_host),
+        DefaultBodyLimit::max(MOST_BODY_BYTES),
+        RequestBodyDeadlineLayer::new(PATIENCE),
+    ))
 }
 
 fn takes_only(methods: &str) -> Refusal {

@@ -147,7 +147,8 @@ mod tests {
         let workshop = Arc::new(Workshop::new(explorer()));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let router = routes::router(workshop.clone(), Hosts::new(Vec::new()));
+        let router =
+            routes::guarded(routes::of_the_explorer(workshop.clone()), Hosts::new(Vec::new()));
         thread::spawn(|| connections::serve(listener, router));
         let client = || Client::from(TcpStream::connect(address).unwrap());
 

@@ -37,10 +37,10 @@ fn a_line_is_legal_keeps_the_value_and_lasts_as_long_as_it_says() {
 
 #[test]
 fn its_turns_are_numbered_as_review_reads_them() {
-    run(&["line", WON], "").says("\n  1. f6-a7     b4-d7\n").says("White has won");
+    run(&["line", WON], "").says("\n  1. f6-a7     f2-d7\n").says("White has won");
     let start = "a7,g7,b2/b4,f2,d2 b";
     let done = run(&["line", start, "--no-board"], "");
-    let turns = done.says("  1. ...       b4-d7\n").stdout.split("\n\n").nth(1).unwrap();
+    let turns = done.says("  1. ...       f2-d7\n").stdout.split("\n\n").nth(1).unwrap();
     let objects = run(&["review", "--json", "--position", start], turns).objects();
     assert!(objects.len() == 6 && objects.iter().all(|object| object["mistake"].is_null()));
 }

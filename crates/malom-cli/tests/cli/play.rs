@@ -39,7 +39,7 @@ fn following_the_hints_wins() {
 fn a_mistake_is_named_punished_and_can_be_undone() {
     let done = run(&["play", WON], "undo\nB2 – A1\nundo\nhint\nf6-g1\nmoves\n");
     done.says("no turn of yours to take back")
-        .says("That turns a win into a loss.\nIt leaves Black's mill on b2 open")
+        .says("That turns a win into a loss.\nIt allows b4-b2x")
         .says("\nBlack plays b4-b2");
     done.says("You have lost. You can undo or quit.\n> undo\n7  ·───────────·───────────W");
     done.says("Best: f6-a7 (win in 7 plies)")

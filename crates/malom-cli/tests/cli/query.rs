@@ -126,7 +126,7 @@ fn every_command_has_examples_and_completions() {
     let help = run(&["--help"], "").stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = Vec::from_iter(listed.map_while(|line| line.split_whitespace().next()));
-    assert_eq!(names.len(), 17);
+    assert_eq!(names.len(), 18);
     let scripts = ["bash", "zsh", "fish", "powershell", "elvish"]
         .map(|shell| run(&["completions", shell], ""));
     for name in names.into_iter().filter(|name| *name != "help") {

@@ -24,7 +24,7 @@ fn each_player_has_results_blunders_and_lost_wins() {
         (&ada["kept"], &ada["phases"]),
         (&json!(0.75), &json!({"flying": {"judged": 4, "blunders": 1}}))
     );
-    assert_eq!((&ada["reasons"], &ada["oversights"]), (&json!({"missed_block": 1}), &json!(1)));
+    assert_eq!((&ada["reasons"], &ada["oversights"]), (&json!({"mill": 1}), &json!(1)));
     assert_eq!((&ada["games_with_a_win"], &ada["not_converted"]), (&json!(3), &json!([1])));
     assert_eq!(ada["examples"][0]["move"], "b2-a1");
 

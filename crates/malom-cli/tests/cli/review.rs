@@ -27,6 +27,12 @@ fn mistakes_are_marked_with_the_better_turns() {
     let blunder = json!({
         "ply": 3, "number": 2, "side": "white", "position": "g7,g1,b2/g4,f2,d2 w 2", "move": "b2-a1",
         "outcome": "loss", "plies": 2, "grade": -299, "mistake": "blunder", "better": ["g1-a7", "g1-d7"], "game": 1,
+        "reason": {
+            "kind": "mill", "line": ["b2-a1", "g4-b2xg7"], "difficulty": 2,
+            "text": "It allows g4-b2xg7, which closes a mill. White loses the game. With g1-a7 that does not happen.",
+            "hint": "It allows g4-b2xg7, which closes a mill. White loses the game.",
+            "shown_after": 1, "stones": ["f2", "d2"], "points": ["b2"],
+        },
     });
     assert_eq!((done.status, &objects[2]), (0, &blunder));
     let mistakes = Vec::from_iter(objects.iter().map(|object| object["mistake"].as_str()));

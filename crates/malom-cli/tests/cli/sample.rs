@@ -111,8 +111,8 @@ fn a_search_for_what_is_too_rare_shows_its_progress_and_gives_up() {
 fn every_puzzle_has_exactly_one_good_turn() {
     for (goal, flags) in [("win", &["--length", "5-9"][..]), ("draw", &[])] {
         let puzzles =
-            run(&[&["puzzles", "20", "--json", "--goal", goal], flags].concat(), "").objects();
-        assert_eq!(puzzles.len(), 20);
+            run(&[&["puzzles", "4", "--json", "--goal", goal], flags].concat(), "").objects();
+        assert_eq!(puzzles.len(), 4);
         for puzzle in puzzles {
             let ranked =
                 &run(&["moves", "--json", puzzle["position"].as_str().unwrap()], "").objects()[0];

@@ -16,26 +16,28 @@
 //! docs/explorer.md describes each call's parameters and keys.
 
 mod cancellation;
+mod coverage;
 mod parameters;
 mod puzzle;
 mod review;
+mod tree;
+mod turn;
+#[cfg(test)]
+mod typescript;
 mod view;
 
 use std::io::Read;
 
-use std::collections::BTreeMap;
-
-use malom_db::{Database, Sector, Variant};
+use malom_db::{Database, Options, Variant};
 use serde::Serialize;
-use serde_json::json;
 
-use self::parameters::Parameters;
 pub use self::{cancellation::Cancellation, review::MOST_TURNS};
+use self::{coverage::Coverage, parameters::Parameters};
 use crate::{
     Error,
     analysis::{Analysis, Question},
     json::Reply,
-    opponent, picture,
+    picture,
     review::Settings,
     text::bare,
 };
@@ -50,6 +52,10 @@ pub enum Call {
     View,
     /// The turn of an opponent of some strength.
     Reply,
+    /// Whether the opponent takes a draw.
+    Offer,
+    /// Whether a turn is a mistake, and why.
+    Reason,
     /// The mistakes of the games in a text.
     Review,
     /// A seeded puzzle.
@@ -68,6 +74,8 @@ impl Call {
         ("moves", Call::Moves),
         ("view", Call::View),
         ("reply", Call::Reply),
+        ("offer", Call::Offer),
+        ("reason", Call::Reason),
         ("review", Call::Review),
         ("puzzle", Call::Puzzle),
         ("attempt", Call::Attempt),
@@ -95,6 +103,8 @@ impl Call {
 #[derive(Clone, Debug)]
 pub struct Explorer {
     database: Database,
+    /// It has no file, for the calls that want the rules alone.
+    empty: Database,
     variant: Variant,
     cancellation: Cancellation,
 }
@@ -102,7 +112,10 @@ pub struct Explorer {
 impl Explorer {
     /// `variant` is the game of the calls that name none.
     pub fn new(database: Database, variant: Variant) -> Explorer {
-        Explorer { database, variant, cancellation: Cancellation::default() }
+        let no_files = Vec::<(&str, Vec<u8>)>::new();
+        let empty = Options::new().embedded_fallback(false).open_tables(no_files);
+        let empty = empty.expect("there is no file to refuse");
+        Explorer { database, empty, variant, cancellation: Cancellation::default() }
     }
 
     /// One on the same database, whose calls end with [`Error::Cancelled`] once that is cancelled.
@@ -118,17 +131,21 @@ impl Explorer {
     /// If a parameter is bad, unknown or missing, or a file of the database is damaged.
     pub fn answer(&self, call: Call, query: &str, text: impl Read) -> Result<String, Error> {
         self.cancellation.check()?;
-        let names: &[&str] = match call {
-            Call::Moves => &["position"],
-            Call::View => &["position", "moves", "brief", "move_limit", "repetitions"],
-            Call::Reply => &["position", "moves", "strength", "seed", "move_limit", "repetitions"],
-            Call::Puzzle => &["phase", "goal", "theme", "difficulty", "seed"],
-            Call::Attempt => &["position", "moves", "move"],
-            Call::Diagram => &["position", "answer"],
-            Call::Review => &["reasons", "move_limit", "repetitions"],
-            Call::Coverage => &["files"],
+        let names = match call {
+            Call::Moves => "position",
+            Call::View => "position moves brief values move_limit repetitions",
+            Call::Reply => "position moves strength seed move_limit repetitions",
+            Call::Offer => "position moves move_limit repetitions",
+            Call::Reason => "position moves move move_limit repetitions",
+            Call::Puzzle => "phase goal theme difficulty seed",
+            Call::Attempt => "position moves move",
+            Call::Diagram => "position answer",
+            Call::Review => "tree values reasons move_limit repetitions",
+            Call::Coverage => "files games",
         };
-        let (database, asked) = (&self.database, Parameters::new(query, names, self.variant)?);
+        let asked = Parameters::new(query, &Vec::from_iter(names.split(' ')), self.variant)?;
+        let has_values = asked.parsed("values")?.unwrap_or(true);
+        let database = if has_values { &self.database } else { &self.empty };
         Ok(match call {
             Call::Moves => {
                 let question = Question { turns: true, distance: true, ..Question::default() };
@@ -136,15 +153,12 @@ impl Explorer {
                 to_json(&Reply::new(bare(asked.required("position")?), &analysis))
             }
             Call::View => {
-                let brief = asked.parsed("brief")?.unwrap_or(false);
-                let (game, dropped) = asked.game()?;
-                to_json(&view::View::of(database, &game, &dropped, brief)?)
+                let (brief, (game, dropped)) = (asked.is_set("brief")?, asked.game()?);
+                to_json(&view::View::of(database, &game, &dropped, brief || !has_values)?)
             }
-            Call::Reply => {
-                let strength = asked.parsed("strength")?.unwrap_or_default();
-                let turn = opponent::reply(database, &asked.game()?.0, strength, asked.seed()?)?;
-                to_json(&json!({"move": turn.to_string()}))
-            }
+            Call::Reply => to_json(&turn::reply(database, &asked)?),
+            Call::Offer => to_json(&turn::offer(database, &asked)?),
+            Call::Reason => to_json(&turn::explain(database, &asked)?),
             Call::Review => {
                 let settings = Settings {
                     variant: Some(asked.variant).filter(|_| asked.names_a_variant()),
@@ -153,46 +167,29 @@ impl Explorer {
                     reasons: asked.parsed("reasons")?.unwrap_or(true),
                     cancellation: Some(&self.cancellation),
                 };
-                to_json(&json!({"games": review::games(database, text, &settings)?}))
+                let form = review::Form { is_a_tree: asked.is_set("tree")?, has_values };
+                to_json(&review::games(database, text, &settings, form)?)
             }
             Call::Puzzle => to_json(&puzzle::seeded(database, &asked, &self.cancellation)?),
             Call::Attempt => to_json(&puzzle::attempt(database, &asked)?),
             Call::Diagram => {
                 let position = asked.position()?;
-                let image = if asked.parsed("answer")?.unwrap_or(true) {
+                let svg = if asked.parsed("answer")?.unwrap_or(true) {
                     picture::svg(&position, &database.evaluate_turns_with_distance(&position)?)
                 } else {
                     picture::svg_without_answer(&position)
                 };
-                to_json(&json!({"svg": image}))
+                to_json(&Diagram { svg })
             }
-            Call::Coverage => {
-                let sectors = Sector::all(asked.variant);
-                let mut coverage = json!({
-                    "variant": asked.variant.to_string(),
-                    "sectors": sectors.len(),
-                    "covered": sectors.iter().filter(|it| database.covers(**it)).count(),
-                });
-                if asked.parsed("files")?.unwrap_or(false) {
-                    coverage["files"] = table_stems(database, asked.variant).into();
-                }
-                to_json(&coverage)
-            }
+            Call::Coverage => to_json(&Coverage::of(database, &asked)?),
         })
     }
 }
 
-/// Those of the tables that answer for a game. Some may be named after other games.
-fn table_stems(database: &Database, variant: Variant) -> Vec<String> {
-    let mut stems = BTreeMap::new();
-    for held in database.tables() {
-        if let Some(sector) = held.in_game(variant)
-            && (held == sector || !stems.contains_key(&sector))
-        {
-            stems.insert(sector, held.to_string());
-        }
-    }
-    stems.into_values().collect()
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Diagram {
+    svg: String,
 }
 
 fn to_json(object: &impl Serialize) -> String {

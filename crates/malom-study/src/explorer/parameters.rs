@@ -62,6 +62,11 @@ impl<'a> Parameters<'a> {
         self.get(name).map(|value| reader(value).map_err(named)).transpose()
     }
 
+    /// Whether it is `true`. By default it is not.
+    pub(super) fn is_set(&self, name: &str) -> Result<bool, Error> {
+        Ok(self.parsed(name)?.unwrap_or(false))
+    }
+
     /// Whether the caller or the server has chosen the game. Otherwise a record may name it.
     pub(super) fn names_a_variant(&self) -> bool {
         self.get("variant").is_some() || self.variant != Variant::default()

@@ -33,7 +33,7 @@ pub(super) fn seeded(
         Answer::Known(search) => search,
         Answer::NotCovered(sector) => {
             let remedy = remedy_in_brackets(database, sector);
-            return Err(Error::input(format!("that part of the game is not covered{remedy}")));
+            return Err(Error::input(format!("the values for that phase are missing{remedy}")));
         }
     };
     for batch in &mut search {
@@ -47,6 +47,7 @@ pub(super) fn seeded(
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Attempt {
     task: String,
     /// The turn that is due.
@@ -91,7 +92,7 @@ pub(super) fn attempt(database: &Database, asked: &Parameters) -> Result<Attempt
         (Some(reason.is_none()), reason.is_none() && rest.is_empty());
     if let (Some(reason), Some(Mistake::Blunder(_, kept))) = (&reason, judgement.mistake) {
         let reply = refutation(database, game, tried, reason)?;
-        attempt.words = Some(format!("{} {}", verdict(tried, kept, reply), reason.text));
+        attempt.words = Some(format!("{} {}", verdict(tried, kept, reply), reason.hint));
         (attempt.refutation, attempt.reason) = (reply.map(Steps::from), Some(reason.into()));
     } else if attempt.finished {
         (attempt.words, attempt.reason) = (Some(puzzle.solution()), Some((&puzzle.reason).into()));

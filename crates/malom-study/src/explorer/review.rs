@@ -5,7 +5,10 @@ use std::io::Read;
 use malom_db::Database;
 use serde::Serialize;
 
-use super::view::standing;
+use super::{
+    tree,
+    view::{Standing, standing},
+};
 use crate::{
     Error,
     json::{ReasonObject, names},
@@ -18,7 +21,23 @@ use crate::{
 /// The most turns that one call reviews, in all its games and variations. A game counts as one more.
 pub const MOST_TURNS: usize = 20_000;
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Games {
+    games: Vec<GameObject>,
+}
+
+/// What is asked beside the settings.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    /// Whether the text is the JSON of a [tree], and no record.
+    pub(super) is_a_tree: bool,
+    /// Whether the database has any values. If not, nothing is added to the PGN.
+    pub(super) has_values: bool,
+}
+
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct GameObject {
     tags: Vec<(String, String)>,
     title: String,
@@ -26,26 +45,33 @@ pub(super) struct GameObject {
     notes: Vec<String>,
     variant: Option<String>,
     start: Option<String>,
-    standing: Option<&'static str>,
+    standing: Option<Standing>,
     #[serde(flatten)]
     main: BranchObject,
     summary: Vec<String>,
+    deciding_ply: Option<usize>,
     pgn: Option<String>,
+    /// That of a game that is refused, if it can be kept.
+    text: Option<String>,
 }
 
 #[derive(Default, Serialize)]
-struct BranchObject {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct BranchObject {
     comment: String,
     turns: Vec<JudgedTurn>,
     error: Option<String>,
+    /// What the record has after the last turn that can be played.
+    unplayed: String,
 }
 
 #[derive(Serialize)]
-struct JudgedTurn {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct JudgedTurn {
     #[serde(rename = "move")]
     turn: String,
     label: String,
-    standing: Option<&'static str>,
+    standing: Option<Standing>,
     mark: &'static str,
     mistake: Option<String>,
     better: Vec<String>,
@@ -60,31 +86,43 @@ pub(super) fn games(
     database: &Database,
     text: impl Read,
     settings: &Settings,
-) -> Result<Vec<GameObject>, Error> {
-    let (mut records, mut turns) = (Vec::new(), 0);
-    for record in Records::new(text) {
-        turns += 1 + record.as_ref().map_or(0, |record| record.main.size());
-        if turns > MOST_TURNS {
-            return Err(Error::input(format!(
-                "record: it has more than {MOST_TURNS} turns; split it, or use `malom review`"
-            )));
-        }
-        records.push(record);
-    }
+    form: Form,
+) -> Result<Games, Error> {
+    let records = if form.is_a_tree { vec![(Ok(tree::record(text)?), None)] } else { read(text) };
     if records.is_empty() {
         return Err(Error::input("record: it has no turn"));
+    } else if records.iter().map(|(record, _)| size(record)).sum::<usize>() > MOST_TURNS {
+        return Err(Error::input(format!(
+            "record: it has more than {MOST_TURNS} turns; split it, or use `malom review`"
+        )));
     }
     let mut games = Vec::new();
-    for record in records {
+    for (record, text) in records {
         let mut game = GameObject::default();
-        match record.and_then(|record| game.fill(database, &record, settings)) {
+        match record.and_then(|record| game.fill(database, &record, settings, form)) {
             Ok(()) => {}
-            Err(error @ Error::Input { .. }) => game.main.error = Some(error.to_string()),
+            Err(error @ Error::Input { .. }) => {
+                (game.main.error, game.text) = (Some(error.to_string()), text)
+            }
             Err(damage) => return Err(damage),
         }
         games.push(game);
     }
-    Ok(games)
+    Ok(Games { games })
+}
+
+fn size(record: &Result<Record, Error>) -> usize {
+    1 + record.as_ref().map_or(0, |record| record.main.size())
+}
+
+/// Each game with its text. It stops once there are too many turns.
+fn read(text: impl Read) -> Vec<(Result<Record, Error>, Option<String>)> {
+    let (mut source, mut records, mut turns) = (Records::new(text), Vec::new(), 0);
+    while let Some(record) = source.next().filter(|_| turns <= MOST_TURNS) {
+        turns += size(&record);
+        records.push((record, source.last_text().map(str::to_owned)));
+    }
+    records
 }
 
 impl GameObject {
@@ -93,6 +131,7 @@ impl GameObject {
         database: &Database,
         record: &Record,
         settings: &Settings,
+        form: Form,
     ) -> Result<(), Error> {
         self.tags =
             record.tags().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
@@ -105,7 +144,9 @@ impl GameObject {
         self.main = BranchObject::new(&review.main);
         self.notes.extend(review.notes().iter().map(ToString::to_string));
         (self.summary, self.result) = (summary.lines().to_vec(), summary.result);
-        self.pgn = Some(pgn::annotated(&review));
+        self.deciding_ply = summary.deciding_ply;
+        self.pgn =
+            Some(if form.has_values { pgn::annotated(&review) } else { pgn::plain(&review) });
         Ok(())
     }
 }
@@ -116,6 +157,10 @@ impl BranchObject {
             comment: branch.written.comments.join("\n"),
             turns: branch.turns.iter().map(JudgedTurn::new).collect(),
             error: branch.fault().map(ToString::to_string),
+            unplayed: match branch.stop {
+                Some(_) => branch.written.in_plain_words(branch.turns.len()),
+                None => String::new(),
+            },
         }
     }
 }

@@ -1,30 +1,34 @@
 //! All that the page shows of a position, so that it needs no rules of its own.
 
 use malom_db::{
-    Answer, Database, Ending, Error, Evaluation, Game, Outcome, Position, RankedTurn, Square,
+    Answer, Color, Database, Ending, Error, Evaluation, Game, Outcome, Position, RankedTurn,
+    Square, Turn,
 };
 use serde::Serialize;
 
 use crate::{
     analysis::{Analysis, Question},
-    json::colour,
+    json::{OutcomeName, Side},
     layout::{lines, owner, place, squares},
-    limits,
+    limits, natural,
     record::second_in_a_row,
+    sight::for_side,
     words::{counted, in_words, plies_to_the_end, task},
 };
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct View {
     variant: String,
     start: String,
-    start_side: &'static str,
+    start_side: Side,
     /// The plies before a side moves for the second time in a row.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     second_in_a_row: Option<usize>,
     position: String,
     fen: String,
-    side: &'static str,
+    side: Side,
     removal_pending: bool,
     in_hand: Hands,
     stones_a_side: u8,
@@ -32,17 +36,20 @@ pub(super) struct View {
     lines: Vec<[[usize; 2]; 2]>,
     task: String,
     ending: Option<String>,
-    standing: Option<&'static str>,
+    standing: Option<Standing>,
     verdict: String,
     hint: Option<String>,
     last: Option<Steps>,
     turns: Vec<Choice>,
+    /// The next turn of the best line, unless the view is brief.
+    best: Option<Steps>,
     brief: bool,
     limits: LimitsObject,
 }
 
 #[derive(Serialize)]
-struct LimitsObject {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct LimitsObject {
     move_limit: Option<u32>,
     repetitions: Option<u32>,
     words: String,
@@ -65,20 +72,23 @@ impl LimitsObject {
 }
 
 #[derive(Serialize)]
-struct Hands {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Hands {
     white: u8,
     black: u8,
 }
 
 #[derive(Serialize)]
-struct Point {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Point {
     name: String,
     place: [usize; 2],
-    stone: Option<&'static str>,
+    stone: Option<Side>,
 }
 
 /// A turn, and the points that it touches.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Steps {
     #[serde(rename = "move")]
     name: String,
@@ -87,8 +97,8 @@ pub(super) struct Steps {
     removal: Option<String>,
 }
 
-impl From<malom_db::Turn> for Steps {
-    fn from(turn: malom_db::Turn) -> Steps {
+impl From<Turn> for Steps {
+    fn from(turn: Turn) -> Steps {
         let [from, to, removal] =
             [turn.from(), turn.to(), turn.removal()].map(|it| it.as_ref().map(Square::to_string));
         Steps { name: turn.to_string(), from, to, removal }
@@ -96,20 +106,31 @@ impl From<malom_db::Turn> for Steps {
 }
 
 #[derive(Serialize)]
-struct Choice {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Choice {
     #[serde(flatten)]
     steps: Steps,
-    outcome: Option<String>,
+    outcome: Option<OutcomeName>,
     best: bool,
     words: String,
 }
 
-/// Who wins, given the value of a position or of one of its turns.
-pub(super) fn standing(position: &Position, value: Answer<Evaluation>) -> Option<&'static str> {
-    Some(match value.known()?.outcome() {
-        Outcome::Win => colour(position.side_to_move()),
-        Outcome::Draw => "draw",
-        Outcome::Loss => colour(!position.side_to_move()),
+/// Who wins.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Standing {
+    White,
+    Draw,
+    Black,
+}
+
+/// From the value of a position, or of one of its turns.
+pub(super) fn standing(position: &Position, value: Answer<Evaluation>) -> Option<Standing> {
+    Some(match for_side(Color::White, position, value.known()?.outcome()) {
+        Outcome::Win => Standing::White,
+        Outcome::Draw => Standing::Draw,
+        Outcome::Loss => Standing::Black,
     })
 }
 
@@ -124,21 +145,25 @@ impl View {
         let question =
             Question { turns: true, distance: !brief, traps: !brief, ..Question::default() };
         let analysis = Analysis::of_game(database, game, question)?;
+        let best = match analysis.ranking.as_ref().filter(|_| !brief) {
+            Some(ranking) => natural::turns(database, game, ranking)?.first().copied(),
+            None => None,
+        };
         let point = |square: Square| Point {
             name: square.to_string(),
             place: place(square),
-            stone: owner(&position, square).map(colour),
+            stone: owner(&position, square).map(Side::from),
         };
         let is_drawn =
             game.ending().is_some_and(|end| end.outcome_for(setup.side_to_move) == Outcome::Draw);
         Ok(View {
             variant: position.variant().to_string(),
             start: game.start().to_string(),
-            start_side: colour(game.start().side_to_move()),
+            start_side: game.start().side_to_move().into(),
             second_in_a_row: second_in_a_row(&game.start()),
             position: position.to_string(),
             fen: position.to_fen(),
-            side: colour(position.side_to_move()),
+            side: position.side_to_move().into(),
             removal_pending: setup.removal_pending,
             in_hand: Hands { white: setup.in_hand[0], black: setup.in_hand[1] },
             stones_a_side: position.variant().stones(),
@@ -150,18 +175,23 @@ impl View {
                 task(&position)
             },
             ending: game.ending().map(ending_in_words),
-            standing: if is_drawn { Some("draw") } else { standing(&position, analysis.value) },
+            standing: if is_drawn {
+                Some(Standing::Draw)
+            } else {
+                standing(&position, analysis.value)
+            },
             verdict: match analysis.value {
                 Answer::Known(value) if value.without_limits().outcome() == Outcome::Draw => {
                     "draw".to_owned()
                 }
                 Answer::NotCovered(_) if is_drawn => "draw".to_owned(),
                 Answer::Known(_) => in_words(&position, analysis.value),
-                Answer::NotCovered(_) => "not covered".to_owned(),
+                Answer::NotCovered(_) => "value not known".to_owned(),
             },
             hint: analysis.hint.clone(),
             last: game.turns().last().map(|&(turn, _)| turn.into()),
-            turns: choices(&analysis),
+            turns: choices(&analysis, best),
+            best: best.map(Steps::from),
             brief,
             limits: LimitsObject::of(game, dropped),
         })
@@ -177,8 +207,8 @@ fn ending_in_words(ending: Ending) -> String {
     }
 }
 
-/// In the ranking's order, and equal turns by name.
-fn choices(analysis: &Analysis) -> Vec<Choice> {
+/// In the ranking's order, and equal turns by name. But that of the best line leads the best.
+fn choices(analysis: &Analysis, best: Option<Turn>) -> Vec<Choice> {
     let mut turns = Vec::from_iter(analysis.ranking.iter().flat_map(|ranking| ranking.turns()));
     let is_equal = |one: &&RankedTurn, other: &&RankedTurn| {
         (one.value, one.best, one.replies) == (other.value, other.best, other.replies)
@@ -186,9 +216,10 @@ fn choices(analysis: &Analysis) -> Vec<Choice> {
     for equals in turns.chunk_by_mut(is_equal) {
         equals.sort_by_cached_key(|ranked| ranked.turn.to_string());
     }
+    turns.sort_by_key(|ranked| !(ranked.best && Some(ranked.turn) == best));
     let choice = |ranked: &RankedTurn| Choice {
         steps: ranked.turn.into(),
-        outcome: ranked.value.known().map(|it| it.outcome().to_string()),
+        outcome: ranked.value.known().map(|it| it.outcome().into()),
         best: ranked.best,
         words: turn_in_words(&analysis.position, ranked),
     };
@@ -196,7 +227,7 @@ fn choices(analysis: &Analysis) -> Vec<Choice> {
 }
 
 fn turn_in_words(position: &Position, ranked: &RankedTurn) -> String {
-    let Answer::Known(value) = ranked.value else { return "not covered".to_owned() };
+    let Answer::Known(value) = ranked.value else { return "not known".to_owned() };
     match value.drawn_by() {
         Some(Ending::Repetition) => return "draws by repetition".to_owned(),
         Some(_) => return "draws by the move limit".to_owned(),

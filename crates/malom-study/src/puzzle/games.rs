@@ -10,8 +10,8 @@ use crate::{opponent::by_sight, sample::take_any, sight::after};
 const MOST_PLIES: usize = 300;
 /// A game ends when it has passed through so many wanted positions.
 const MOST_POSITIONS: usize = 50;
-/// So many of them are tried.
-const TRIED: usize = 12;
+/// With more, as when a side flies, a long look takes too long.
+const FEW_TURNS: usize = 24;
 
 /// The stones on the board and in hand. Unlike a sector, it names no game.
 type Counts = [[u8; 2]; 2];
@@ -48,7 +48,7 @@ impl Games {
         }
     }
 
-    /// Some wanted positions of one more game, in no order.
+    /// The wanted positions of one more game, in no order.
     pub(super) fn next(&mut self, database: &Database) -> Result<Vec<Position>, Error> {
         // A game whose placing we do not play is placed as usual.
         let (mut position, mut passed) = (Position::start(self.variant), Vec::new());
@@ -63,6 +63,7 @@ impl Games {
             }
             // Careless turns take the game to its endings.
             let plies = [1, 2, 2, 2, 4][usize::from(self.rng.u8(..5))];
+            let plies = if turns.len() > FEW_TURNS { plies.min(2) } else { plies };
             let game = Game::new(position, Limits::NONE);
             let turn = by_sight(database, &game, turns, plies, &mut self.rng)?;
             position = after(&position, turn).without_clock();
@@ -72,6 +73,6 @@ impl Games {
                 );
             }
         }
-        Ok((0..TRIED).filter_map(|_| take_any(&mut self.rng, &mut passed)).collect())
+        Ok(std::iter::from_fn(|| take_any(&mut self.rng, &mut passed)).collect())
     }
 }

@@ -147,7 +147,11 @@ impl Sketch {
             let Some(turn) = next else { break };
             if position.side_to_move() == solver {
                 let is_the_gain = shown.is_some_and(|line| plies + 1 == line.len());
-                if !is_the_gain && Sketch::at(database, position)?.is_none() {
+                // A solver who holds by going back and forth has nothing new to find.
+                let is_new = game.turns().iter().all(|&(made, _)| made != turn);
+                if !is_the_gain
+                    && (shown.is_none() && !is_new || Sketch::at(database, position)?.is_none())
+                {
                     break;
                 }
                 asked = plies + 1;

@@ -8,13 +8,15 @@ use super::{Puzzle, Sketch, Wish, games::Games};
 use crate::{
     Error,
     possible::{self, after_a_move},
-    reason::{Kind, MOST_PLIES, STEPS},
+    reason::{Kind, MOST_PLIES, Reason, STEPS},
     search::{EFFORT_FOR_A_FIND, Effort, Search, Try, Work},
     sight::Sight,
 };
 
 /// So much goes into finding one that runs for several turns, before any other is taken.
-const PATIENCE: u64 = EFFORT_FOR_A_FIND / 5;
+const PATIENCE: u64 = EFFORT_FOR_A_FIND / 10;
+/// A short search sees about so far.
+const GLANCE_PLIES: u32 = 9;
 /// With so many in a row that were found before, the games are taken to have no more.
 const MOST_REPEATS: u32 = 50;
 
@@ -82,27 +84,51 @@ impl Seeker {
             }
         }
         let is_choosy = is_choosy && wish.theme != Some(Kind::Deep);
-        if is_choosy && !self.shows_at_a_glance(&sketch, effort)? {
+        let takes_deep = wish.theme.is_none_or(|theme| theme == Kind::Deep)
+            && wish.difficulty.as_ref().is_none_or(|range| *range.end() == u32::MAX);
+        if takes_deep && !is_choosy {
+            effort.spend(Work::Reason);
+        } else if !self.shows_at_a_glance(&sketch, is_choosy, effort)? {
             return Ok(None);
         }
-        effort.spend(if is_choosy { Work::AllTurns } else { Work::Reason });
+        effort.spend(Work::AllTurns);
         let puzzle = sketch.finish(database)?;
         let is_whole = puzzle.goal == Outcome::Draw || puzzle.line == puzzle.reason.line;
         let is_lively = is_whole && puzzle.line.len() >= 3;
         Ok(Some(puzzle).filter(|puzzle| wish.fits(puzzle) && (is_lively || !is_choosy)))
     }
 
-    /// Whether a short search finds a reason that takes more than one turn of each side.
-    fn shows_at_a_glance(&self, sketch: &Sketch, effort: &mut Effort) -> Result<bool, Error> {
-        effort.spend(Work::AllTurns);
+    /// Whether a short search finds a reason of the difficulty that is wished for. To be chosen, it takes
+    /// more than one turn of each side.
+    fn shows_at_a_glance(
+        &self,
+        sketch: &Sketch,
+        is_choosy: bool,
+        effort: &mut Effort,
+    ) -> Result<bool, Error> {
+        let range = self.wish.difficulty.clone().unwrap_or(1..=MOST_PLIES);
+        // Cramps and the longest lines take all of the search.
+        let is_long = *range.start() > GLANCE_PLIES || self.wish.theme == Some(Kind::Cramped);
+        if is_long {
+            effort.spend(Work::Reason);
+            return Ok(true);
+        }
+        // No win gains a stone before its next removal.
+        if sketch.goal == Outcome::Win && sketch.length(&self.database)? > Some(GLANCE_PLIES) {
+            return Ok(false);
+        }
         let mut sight = Sight::new(&self.database, &sketch.game, STEPS / 10);
-        let Some(claim) = sketch.comparison(&self.database).claim(&mut sight)? else {
+        let claim = sketch.comparison(&self.database).claim(&mut sight, *range.end())?;
+        effort.spend(Work::Steps(STEPS / 10 - sight.steps_left));
+        let Some(claim) = claim.filter(|claim| range.contains(&claim.plies)) else {
             return Ok(false);
         };
         let gains = claim.side == sketch.game.position().side_to_move();
-        Ok(claim.plies > 2
-            && (gains || sketch.goal == Outcome::Draw)
-            && self.wish.difficulty.as_ref().is_none_or(|range| range.contains(&claim.plies)))
+        // Most are easy, so two in three of those are passed over.
+        let is_dull = claim.plies <= Reason::OVERSIGHT
+            && self.wish.difficulty.is_none()
+            && !sketch.game.position().canonical_key().is_multiple_of(3);
+        Ok(!is_choosy || claim.plies > 2 && !is_dull && (gains || sketch.goal == Outcome::Draw))
     }
 }
 

@@ -50,7 +50,8 @@ pub(super) fn reason(
     let text =
         format!("{fault}Nothing short explains {riddle}. After {plies} of best play, {change}.");
     let focus = Focus { plies: line.len(), stones: stuck(&end, !winner), points: 0 };
-    Ok(Reason { kind: Kind::Deep, text, line, focus, claim: None })
+    let hint = if is_missed { format!("{fault}Nothing short explains it.") } else { text.clone() };
+    Ok(Reason { kind: Kind::Deep, text, hint, line, focus, claim: None })
 }
 
 /// The turn would win, but for a limit.
@@ -83,7 +84,11 @@ pub(super) fn missed_draw(comparison: &Comparison, rule: Ending) -> Result<Reaso
 fn of_a_limit(comparison: &Comparison, game: &Game, rule: Ending, text: String) -> Reason {
     let line = line_of(comparison, game);
     let focus = Focus { plies: 1, stones: line[0].to().map_or(0, Square::mask), points: 0 };
-    Reason { kind: kind_of_limit(rule), text, line, focus, claim: None }
+    let hint = match line[0] == comparison.bad[0] {
+        true => text.clone(),
+        false => format!("There is a turn after which the game is {rule}."),
+    };
+    Reason { kind: kind_of_limit(rule), text, hint, line, focus, claim: None }
 }
 
 fn most_tempting(position: &Position, turns: &[Turn]) -> Turn {

@@ -20,6 +20,7 @@ use crate::{
 
 /// What a reason comes down to. It prints as in the JSON, such as `two_threats`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -115,6 +116,8 @@ pub struct Reason {
     pub kind: Kind,
     /// A few short sentences. The wording may change.
     pub text: String,
+    /// As much of that as does not give the better turn away.
+    pub hint: String,
     /// Play that shows it, from the position before the turn. It begins with the mistake, or with the
     /// turn that was missed.
     pub line: Vec<Turn>,
@@ -242,12 +245,12 @@ impl Comparison<'_> {
         let is_missed = claim.side == position.side_to_move();
         let before = if is_missed { position } else { after(&position, line[0]) };
         let stones = claim.lead.map(|wanted| wanted - lead(&before, claim.side));
-        let text = wording::proved(voice, kind, is_missed, &claim, stones, &line, &tactic);
+        let (text, hint) = wording::proved(voice, kind, is_missed, &claim, stones, &line, &tactic);
         let focus = match kind {
             Kind::WrongStone => removals(line[0], claim.contrast),
             _ => tactic.focus,
         };
-        Ok(Reason { kind, text, line, focus, claim: Some(claim) })
+        Ok(Reason { kind, text, hint, line, focus, claim: Some(claim) })
     }
 
     fn kind_of_blunder(&self, claim: &Claim, line: &[Turn], tactic: &Tactic) -> Kind {
@@ -264,7 +267,7 @@ impl Comparison<'_> {
             Kind::GreedyMill
         } else if is_missed && tactic.kind != Kind::Cramped {
             if claim.lead.is_some() { Kind::MissedMill } else { Kind::MissedWin }
-        } else if matches!(line, [_, reply] if was_open(reply)) {
+        } else if tactic.kind == Kind::Mill && matches!(line, [_, reply] if was_open(reply)) {
             Kind::MissedBlock
         } else {
             tactic.kind

@@ -62,9 +62,9 @@ impl Found {
 }
 
 impl Comparison<'_> {
-    /// There is none if `sight` tires first.
-    pub(crate) fn claim(&self, sight: &mut Sight) -> Result<Option<Claim>, Error> {
-        let found = unless_tired(self.shortest(sight, &mut self.first_goals()))?;
+    /// There is none if it takes more than `most_plies`, or `sight` tires first.
+    pub(crate) fn claim(&self, sight: &mut Sight, most_plies: u32) -> Result<Option<Claim>, Error> {
+        let found = unless_tired(self.shortest(sight, &mut self.first_goals(), most_plies))?;
         Ok(found.flatten().map(|found| found.claim()))
     }
 
@@ -87,11 +87,11 @@ impl Comparison<'_> {
         sight: &mut Sight,
         goals: &mut [Goal; 2],
     ) -> Result<Option<Proof>, Error> {
-        let mut found = unless_tired(self.shortest(sight, goals))?.flatten();
+        let mut found = unless_tired(self.shortest(sight, goals, MOST_PLIES))?.flatten();
         if found.is_none() {
             *goals = goals.map(|goal| Goal { or_a_cramp: true, ..goal });
             sight.steps_left = STEPS / 2;
-            found = unless_tired(self.shortest(sight, goals))?.flatten();
+            found = unless_tired(self.shortest(sight, goals, MOST_PLIES))?.flatten();
         }
         let Some(found) = found else { return Ok(None) };
         let (position, Found { plies, turn, .. }) = (self.game.position(), found);
@@ -117,7 +117,12 @@ impl Comparison<'_> {
         Ok(Some(Proof { claim: Found { goal, ..found }.claim(), line }))
     }
 
-    fn shortest(&self, sight: &mut Sight, goals: &mut [Goal; 2]) -> Result<Option<Found>, Halt> {
+    fn shortest(
+        &self,
+        sight: &mut Sight,
+        goals: &mut [Goal; 2],
+        most_plies: u32,
+    ) -> Result<Option<Found>, Halt> {
         let position = self.game.position();
         let mover = position.side_to_move();
         let [good, bad] = [self.good, self.bad].map(|turns| {
@@ -128,7 +133,7 @@ impl Comparison<'_> {
             turns
         });
         let mut is_tried = [!good.is_empty(); 2];
-        for plies in 1..=MOST_PLIES {
+        for plies in 1..=most_plies.min(MOST_PLIES) {
             // A gain shows after a turn of the side that makes it.
             let way = usize::from(plies % 2 == 0);
             let is_main_way = [self.due == Outcome::Win, self.kept == Outcome::Loss][way];

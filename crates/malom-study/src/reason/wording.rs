@@ -14,7 +14,7 @@ pub(super) enum Voice {
     Answer,
 }
 
-/// `stones` is how many the claim's side gains, unless that is the game.
+/// The text and the hint. `stones` is how many the claim's side gains, unless that is the game.
 pub(super) fn proved(
     voice: Voice,
     kind: Kind,
@@ -23,23 +23,26 @@ pub(super) fn proved(
     stones: Option<i8>,
     line: &[Turn],
     tactic: &Tactic,
-) -> String {
+) -> (String, String) {
     // The turn that the sentence names: the one that was missed, or the reply.
     let place = usize::from(!is_missed);
     let Some(&named) = line.get(place) else {
         // Where a side moves twice, its first turn can leave it with no second one.
-        return format!("It leaves {} no move, which loses the game.", !claim.side);
+        let text = format!("It leaves {} no move, which loses the game.", !claim.side);
+        return (text.clone(), text);
     };
     let deed = deed(tactic, !claim.side, place + 1, line.len());
     let fate = fate(claim, stones, tactic.kind, line.len() == place + 1);
     let verb = if is_missed { "misses" } else { "allows" };
+    let without_the_turn = format!("There is a turn after which {fate}.");
     let start = match kind {
-        _ if voice == Voice::Answer && is_missed => return format!("{named} {deed}. {fate}."),
+        _ if voice == Voice::Answer && is_missed => {
+            return (format!("{named} {deed}. {fate}."), without_the_turn);
+        }
         _ if voice == Voice::Answer => {
-            let other = line[0];
-            return format!(
-                "After any other turn, {fate}. For one, {other} allows {named}, which {deed}."
-            );
+            let example = format!("For one, {} allows {named}, which {deed}", line[0]);
+            let hint = format!("After all turns but one, {fate}.");
+            return (format!("After any other turn, {fate}. {example}."), hint);
         }
         Kind::WrongStone => format!("It takes the wrong stone, and {verb} {named}, which {deed}"),
         Kind::GreedyMill => format!("The mill is greedy: it {verb} {named}, which {deed}"),
@@ -49,9 +52,10 @@ pub(super) fn proved(
         }
         _ => format!("It {verb} {named}, which {deed}"),
     };
+    let text = format!("{start}. {fate}.");
     match is_missed {
-        true => format!("{start}. {fate}."),
-        false => format!("{start}. {fate}. With {} that does not happen.", claim.contrast),
+        true => (text, without_the_turn),
+        false => (format!("{text} With {} that does not happen.", claim.contrast), text),
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::text::{QUOTES, is_padding};
 
 /// Variations within variations.
-pub(super) const DEEPEST_NESTING: usize = 64;
+pub(crate) const DEEPEST_NESTING: usize = 64;
 
 /// Without quotes, only these names tell a tag from a note in square brackets.
 const USUAL_TAGS: [&str; 14] = [

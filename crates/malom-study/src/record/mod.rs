@@ -20,6 +20,7 @@ mod whole_lines;
 use malom_db::{Position, Variant};
 
 pub(crate) use self::{
+    brackets::DEEPEST_NESTING,
     illegal::illegal,
     numbers::{Numbering, first_number, second_in_a_row},
     rules::Rules,

@@ -191,16 +191,24 @@ impl Branch {
         let variations = self.turns.iter().flat_map(Written::variations);
         self.turns.len() + variations.map(Branch::size).sum::<usize>()
     }
+
+    /// All that it has from that turn on, in a form that can stand in a comment.
+    pub(crate) fn in_plain_words(&self, first: usize) -> String {
+        let mut words = if first == 0 { self.comments.clone() } else { Vec::new() };
+        for written in &self.turns[first..] {
+            words.push(format!("{}{}", written.turn, written.marks.concat()));
+            words.extend(written.asides.iter().map(|aside| match aside {
+                Aside::Comment(text) => format!("[{text}]"),
+                Aside::Variation(branch) => format!("({})", branch.in_plain_words(0)),
+            }));
+        }
+        words.join(" ")
+    }
 }
 
 impl Written {
-    pub(super) fn new(turn: Turn, text: &str, line: u64, number: Option<Number>) -> Written {
+    pub(crate) fn new(turn: Turn, text: &str, line: u64, number: Option<Number>) -> Written {
         Written { turn, marks: Vec::new(), asides: Vec::new(), text: text.to_owned(), line, number }
-    }
-
-    /// One that nobody has written.
-    pub(crate) fn bare(turn: Turn) -> Written {
-        Written::new(turn, "", 0, None)
     }
 
     /// Those among its asides.

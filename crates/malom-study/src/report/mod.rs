@@ -9,7 +9,7 @@ use malom_db::{Color, Outcome, Position, Turn};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    json::{ReasonObject, colour, names},
+    json::{ReasonObject, Side, names},
     judge::Mistake,
     line::numbered,
     reason::{Kind, Reason},
@@ -83,8 +83,8 @@ pub struct Tally {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Opening {
-    /// The player's: `white` or `black`.
-    pub side: &'static str,
+    /// The player's.
+    pub side: Side,
     /// As the first of the games has them, with numbers.
     pub turns: String,
     /// How many games.
@@ -191,7 +191,7 @@ impl Player {
                 let first = Vec::from_iter(turns[..OPENING_PLIES].iter().map(ReviewedTurn::turn));
                 let turns = numbered(&review.start, 1, &first);
                 Opening {
-                    side: colour(side),
+                    side: side.into(),
                     turns,
                     games: 0,
                     went_wrong: 0,

@@ -75,7 +75,7 @@ impl Player {
 
 impl Opening {
     pub(super) fn name(&self) -> String {
-        format!("{}, as {}", self.turns, if self.side == "white" { "White" } else { "Black" })
+        format!("{}, as {:?}", self.turns, self.side)
     }
 
     fn count_in_words(&self) -> String {

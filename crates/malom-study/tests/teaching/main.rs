@@ -13,13 +13,9 @@ use malom_gen::Solver;
 use malom_study::opponent::{Strength, reply};
 use malom_testkit::Folder;
 
-/// With blocks, with flights, with moves while placing, and with a side that moves twice.
-const SMALL_GAMES: [&str; 4] = [
-    "no-flying+stones-5",
-    "std+stones-4+diagonals",
-    "lask+stones-4",
-    "std+stones-4+no-flying+last-placer-moves+take-any",
-];
+/// With blocks and a side that moves twice, with flights, and with moves while placing.
+const SMALL_GAMES: [&str; 3] =
+    ["no-flying+stones-4+last-placer-moves+take-any", "std+stones-4+diagonals", "lask+stones-3"];
 
 static SMALL: LazyLock<(Database, Folder)> = LazyLock::new(|| {
     let folder = Folder::empty();
@@ -31,7 +27,7 @@ static SMALL: LazyLock<(Database, Folder)> = LazyLock::new(|| {
     (Database::open(folder.path()).unwrap(), folder)
 });
 
-fn small_games() -> [Variant; 4] {
+fn small_games() -> [Variant; 3] {
     SMALL_GAMES.map(|name| name.parse().unwrap())
 }
 

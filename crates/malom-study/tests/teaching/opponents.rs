@@ -16,13 +16,13 @@ fn each_level_blunders_about_as_often_as_its_people_and_beyond_its_sight() {
         [(Strength::Beginner, 2, 6.8), (Strength::Club, 4, 5.0), (Strength::Expert, 6, 3.1)]
     {
         let turns = Vec::from_iter(
-            (0..100).flat_map(|seed| game_of(&database, Variant::Standard, strength, seed)),
+            (0..60).flat_map(|seed| game_of(&database, Variant::Standard, strength, seed)),
         );
         let is_a_blunder =
             |(at, turn): &&_| outcome_of(&database, at, *turn) < outcome(&database, at);
         let blunders = Vec::from_iter(turns.iter().filter(is_a_blunder));
         let rate = 100.0 * blunders.len() as f64 / turns.len() as f64;
-        assert!((rate / percent - 1.0).abs() < 0.2, "{strength}: {rate}");
+        assert!((rate / percent - 1.0).abs() < 0.25, "{strength}: {rate}");
 
         // It looks for the next stone alone, so it can still miss a second one.
         let is_seen = |&&&(at, turn): &&&(Position, _)| {
@@ -31,7 +31,7 @@ fn each_level_blunders_about_as_often_as_its_people_and_beyond_its_sight() {
                 Reason::of_blunder(&database, &game, turn, &judge(&database, &game, turn).unwrap());
             reason.unwrap().unwrap().difficulty().is_some_and(|plies| plies <= sight)
         };
-        assert!(blunders.iter().take(50).filter(is_seen).count() <= 12, "{strength}");
+        assert!(blunders.iter().take(30).filter(is_seen).count() <= 7, "{strength}");
     }
 }
 

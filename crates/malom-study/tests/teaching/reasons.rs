@@ -42,6 +42,7 @@ fn check_outcomes(database: &Database, mut position: Position, played: Turn, rea
     let [first, other] = [reason.line[0], claim.contrast];
     let better = if first == played { other } else { first };
     assert!([first, other].contains(&played));
+    assert!(first == played || !reason.hint.contains(&better.to_string()), "{reason:?}");
     assert_eq!(outcome_of(database, &position, better), outcome(database, &position));
     let mut least = None;
     for &turn in &reason.line {
@@ -55,7 +56,7 @@ fn check_outcomes(database: &Database, mut position: Position, played: Turn, rea
 
 #[test]
 fn every_claim_holds_in_small_games() {
-    let kinds = small_games().into_iter().flat_map(|variant| check_games(&SMALL.0, variant, 6, 3));
+    let kinds = small_games().into_iter().flat_map(|variant| check_games(&SMALL.0, variant, 8, 2));
     let kinds = BTreeSet::from_iter(kinds);
     assert!(kinds.len() >= 5 && kinds.contains(&Kind::TwoThreats), "{kinds:?}");
 }
@@ -92,10 +93,19 @@ fn a_limit_is_named_as_the_reason() {
     };
     // The win takes 7 plies, or 9 after f6-g1.
     let (kind, text, end) = told("f6,g7,b2/b4,f2,d2 w 93", Limits::USUAL, "f6-g1");
-    assert!(kind == Kind::MoveLimit && text.contains("too slow") && end.contains("move limit"));
+    assert!(
+        kind == Kind::MoveLimit && text.contains("too slow") && end.contains("move limit"),
+        "{text} {end}"
+    );
     let (kind, text, end) = told("a7,g7,b2/b4,f2,d2 b 95", Limits::USUAL, "b4-c4");
-    assert!(kind == Kind::MoveLimit && text.contains("misses b4-d7") && end.contains("move limit"));
+    assert!(
+        kind == Kind::MoveLimit && text.contains("misses f2-d7") && end.contains("move limit"),
+        "{text} {end}"
+    );
     let twice = Limits { repetitions: Some(2), ..Limits::USUAL };
     let (kind, text, end) = told("a7,d7,g4/a4,b6,d6 w", twice, "g4-g1 a4-a1 g1-g4 a1-a4 g4-g1");
-    assert!(kind == Kind::Repetition && text.contains("It repeats") && end.contains("repetition"));
+    assert!(
+        kind == Kind::Repetition && text.contains("It repeats") && end.contains("repetition"),
+        "{text} {end}"
+    );
 }
