@@ -111,7 +111,8 @@ function show(note, isArrival) {
     section.hidden = section.dataset.modes?.includes(study.mode) === false;
   }
   // They would act on the position that has gone.
-  for (const button of document.querySelectorAll("button")) button.disabled ||= "frame" in button.dataset;
+  for (const button of document.querySelectorAll("button"))
+    button.disabled ||= "frame" in button.dataset;
   byId("in-full").hidden = true;
   drawSteps(page);
   drawGames(page);
@@ -132,7 +133,11 @@ function followLink() {
   during("Looking up…", async () => {
     try {
       const note = await address.follow(study);
-      page.update({ how: "replace", note, isArrival: !new URLSearchParams(location.search).has("at") });
+      page.update({
+        how: "replace",
+        note,
+        isArrival: !new URLSearchParams(location.search).has("at"),
+      });
     } catch (error) {
       show("", false);
       throw error;
@@ -148,7 +153,9 @@ bindGames(page);
 bindLimits(page);
 bindLine(page);
 bindTools(page);
-addEventListener("popstate", () => (address.revisit(study) ? page.update({ how: "replace" }) : followLink()));
+addEventListener("popstate", () =>
+  address.revisit(study) ? page.update({ how: "replace" }) : followLink(),
+);
 // After a reload, the stored work is newer than the address.
 if (study.games.some(({ id }) => id === history.state?.game)) page.update({ how: "replace" });
 else followLink();

@@ -8,7 +8,7 @@ test("the empty board shows a value on each point, and both hands", async ({ exp
   await expect(page.locator("#board .badge.draw")).toHaveCount(24);
   await expect(page.locator("#hand-white")).toHaveText(/to move\s*9 in hand/);
   await explorer.play("d2");
-  await expect(page.locator("#hand-white .stone")).toHaveCount(8);
+  await expect(page.locator("#hand-white")).toHaveText(/^White\s*8 in hand/);
   await expect(page.locator("#hand-black")).toHaveText(/to move\s*9 in hand/);
   await expect(explorer.point("d2")).toHaveAccessibleName("d2, white");
 });
@@ -94,8 +94,9 @@ test("the list has every turn, best first, and shows one on the board", async ({
   await expect(explorer.turns).toHaveCount(20);
   await expect(explorer.turns.first()).toHaveText("b2xf6draws; 17 of 18 replies lose");
   await expect(explorer.turns.last()).toHaveText("g7loses");
-  await explorer.turns.first().hover();
-  await expect(page.locator(".marks .ring, .marks .cross")).toHaveCount(2);
+  await expect(page.locator(".marks .best")).toHaveCount(2);
+  await explorer.turns.last().hover();
+  await expect(page.locator(".marks .shown")).toHaveCount(1);
 
   await explorer.open({
     position: "a1,a7,b6,c3,c4,d3,d5,d7/a4,b2,c5,d6,e3,f6,g1 w",
@@ -123,4 +124,31 @@ test("the page follows the system's light or dark", async ({ explorer, page }) =
     await expect(page.locator("html")).toHaveCSS("background-color", paper);
     await explorer.photograph(colorScheme);
   }
+});
+
+test("a protected stone says why, and the mill stays", async ({ explorer }) => {
+  await explorer.open({ position: "a7,d7,g4,c3/a1,d1,g1,b4 w" });
+  await explorer.play("g4-g7 a1");
+  await expect(explorer.detail).toContainText("That stone stands in a mill");
+  await explorer.play("b4");
+  await expect(explorer.line).toHaveText("1. g4-g7xb4");
+});
+
+test("one turn is marked as best, and following those wins", async ({ explorer, page }) => {
+  await explorer.open({ position: "g4,d1,f6,c4,e4/c5,e5,e3,d3 w" });
+  await explorer.askForDetails();
+  await expect(page.locator(".marks .arrow.best")).toHaveCount(1);
+  for (let ply = 0; ply < 80 && (await page.locator("#best").isEnabled()); ply++)
+    await explorer.press("Best");
+  await expect(explorer.headline).toContainText("White has won");
+});
+
+test("after a click on the board, the arrow keys step through the game", async ({
+  explorer,
+  page,
+}) => {
+  await explorer.open();
+  await explorer.play("d2 d6");
+  await page.keyboard.press("ArrowLeft");
+  await expect(explorer.position).toHaveValue("d2+8/+9 b");
 });

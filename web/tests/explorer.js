@@ -17,6 +17,7 @@ class Explorer {
     this.position = page.getByLabel("Position or FEN");
     this.turns = page.locator("#turns button");
     this.badges = page.locator("#board .badge");
+    this.games = page.getByRole("combobox", { name: "Game" });
   }
 
   async settled() {
@@ -84,6 +85,39 @@ class Explorer {
   async saved(button) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
     return readFile(await download.path(), "utf8");
+  }
+
+  async load(position) {
+    await this.position.fill(position);
+    await this.press("Load");
+  }
+
+  async loadRecord(text) {
+    const field = this.page.getByLabel("Record", { exact: true });
+    if (!(await field.isVisible())) await this.press(this.page.getByText("Load games"));
+    await field.fill(text);
+    await this.press("Review it");
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Holds back the answers to the calls whose query matches, until what it returns is called. */
+  async holdBack(pattern) {
+    let release;
+    const held = new Promise((done) => (release = done));
+    await this.page.route(pattern, (route) => held.then(() => route.continue().catch(() => {})));
+    await this.page.exposeFunction("held", () => held);
+    await this.page.evaluate((source) => {
+      const send = Worker.prototype.postMessage;
+      Worker.prototype.postMessage = async function (message) {
+        if (new RegExp(source).test(message.details?.[1])) await self.held();
+        send.call(this, message);
+      };
+    }, pattern.source);
+    return release;
   }
 
   async paste(text) {

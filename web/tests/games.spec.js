@@ -1,7 +1,14 @@
 import { expect, test } from "./explorer.js";
 import { malom } from "./servers.js";
 
-test("another game has its own board, rules and values", async ({ explorer, page, serve }) => {
+const rules = (page) => page.getByLabel("Rules", { exact: true });
+
+test("another game has its own board, rules and values", async ({
+  explorer,
+  page,
+  serve,
+  isStatic,
+}) => {
   const folder = test.info().outputPath("tables");
   malom(["solve", "--out", folder, "mora_3_3_0_0"]);
   const server = await serve(folder);
@@ -9,7 +16,10 @@ test("another game has its own board, rules and values", async ({ explorer, page
     await explorer.open({ moves: "d2" }, server.url);
     const lines = async () => (await page.locator("path.grid").getAttribute("d")).match(/M/g);
     expect(await lines()).toHaveLength(32);
-    await page.getByLabel("Rules").selectOption({ label: "Morabaraba" });
+    // A site offers only the games that it has whole.
+    await expect(rules(page).getByRole("option")).toHaveCount(isStatic ? 1 : 13);
+    if (isStatic) await explorer.open({ variant: "mora" }, server.url);
+    else await rules(page).selectOption({ label: "Morabaraba" });
     await expect(explorer.position).toHaveValue("+12/+12 w");
     expect(await lines()).toHaveLength(40);
     await expect(page.locator("#coverage")).toContainText("run malom solve --variant mora");
@@ -21,22 +31,18 @@ test("another game has its own board, rules and values", async ({ explorer, page
     await explorer.play("g1-c5xa4");
     await expect(explorer.headline).toContainText("White has won");
     await page.reload();
-    await expect(page.getByLabel("Rules")).toHaveValue("mora");
+    await expect(rules(page)).toHaveValue("mora");
   } finally {
     await server.stop();
   }
 });
 
 test("a record is read by the rules that are chosen", async ({ explorer, page }) => {
-  await explorer.open({ mode: "review" });
-  await page.getByLabel("Rules").selectOption({ label: "Lasker Morris" });
-  await expect(explorer.position).toHaveValue("+10/+10 w");
-  await page.getByLabel("Record", { exact: true }).fill("d6 a1 d6-d7");
-  await explorer.press(page.locator("#review-text"));
+  await explorer.open({ mode: "review", variant: "lask" });
+  await explorer.loadRecord("d6 a1 d6-d7");
   await explorer.press(explorer.line.getByRole("button", { name: "d6-d7" }));
   await expect(explorer.position).toHaveValue("d7+9/a1+9 b 1");
-  for (let step = 0; step < 3; step++) await page.goBack();
-  await expect(page.getByLabel("Rules")).toHaveValue("std");
+  await expect(rules(page)).toHaveValue("lask");
 });
 
 test("in Nerenchi, Black places last and moves first", async ({ explorer, page, serve }) => {
@@ -49,13 +55,13 @@ test("in Nerenchi, Black places last and moves first", async ({ explorer, page, 
     await expect(explorer.line).toHaveText("1. c5 f4 2… d6-d7 3. c5-c4");
     await explorer.photograph("nerenchi");
 
-    await explorer.open({ ...game, moves: "c5", mode: "play", person: "white" }, server.url);
+    await explorer.open({ ...game, moves: "c5", mode: "play", side: "white" }, server.url);
     await expect(explorer.line.getByRole("button")).toHaveCount(3);
     await explorer.press(page.locator("#take-back"));
-    await expect(explorer.line.getByRole("button")).toHaveCount(0);
+    await expect(explorer.position).toHaveValue(/\+1\/.*\+1 w/);
 
     await explorer.open({ variant: "dooz", position: "a1,a4,b2/g1,g4,d6 b" }, server.url);
-    await expect(page.getByLabel("Rules")).toHaveValue("dooz");
+    await expect(rules(page)).toHaveValue("dooz");
     await expect(explorer.headline).toHaveText("Black wins in 1 ply");
   } finally {
     await server.stop();

@@ -17,8 +17,15 @@ test("back, forward and side lines", async ({ explorer, page }) => {
   await expect(explorer.position).toHaveValue("d2+8/d6+8 w");
   await explorer.press("1… b4");
   await expect(explorer.position).toHaveValue("d2+8/b4+8 w");
-  await explorer.press("Delete turn");
+  await explorer.press("Delete from here");
   await expect(explorer.line).toHaveText("1. d2 d6 2. f4");
+  await expect(explorer.detail).toContainText("Deleted 2 turns");
+  await explorer.play("a1");
+  await explorer.reload();
+  await explorer.press("Undo");
+  await expect(explorer.line).toHaveText("1. d2 d6 (1… b4 2. g7 ) (1… a1 ) 2. f4");
+  await explorer.press("Make main line");
+  await expect(explorer.line).toHaveText("1. d2 b4 (1… d6 2. f4 ) (1… a1 ) 2. g7");
 });
 
 test("a reload, the browser's back button and a copied link keep the game", async ({

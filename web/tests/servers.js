@@ -3,13 +3,14 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createReadStream, mkdtempSync } from "node:fs";
-import { rm, stat } from "node:fs/promises";
+import { readFile, rm, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 const MALOM = process.env.MALOM ?? "malom";
 const SUB_PATH = "/club/mill/";
@@ -24,8 +25,8 @@ export function malom(words, input) {
   return execFileSync(MALOM, words, { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
 }
 
-export async function startServer(folder, port = 0) {
-  const flags = ["serve", "--db", folder, "--port", port];
+export async function startServer(folder, port = 0, flag = "--db") {
+  const flags = ["serve", flag, folder, "--port", port];
   const child = spawn(MALOM, flags, { stdio: ["ignore", "pipe", "inherit"] });
   const [url] = await once(createInterface(child.stdout), "line");
   return { url, stop: () => child.kill() && once(child, "exit") };
@@ -87,3 +88,30 @@ export async function startSite(tables, ...flags) {
   const { stop } = host;
   return Object.assign(host, { stop: () => stop().then(() => rm(folder, { recursive: true })) });
 }
+
+/** For `meddle`: hosts as their documentation describes them. */
+export const HOSTS = {
+  /** It takes no file of more than 25 MiB, ignores ranges, and has the page for any path that it lacks. */
+  "Cloudflare Pages": (folder) => async (name, _, response) => {
+    if (name === "index.html") return false;
+    const bytes = await readFile(join(folder, name)).catch(() => null);
+    const type = bytes ? (TYPES[extname(name)] ?? "application/octet-stream") : "text/html";
+    response.writeHead(bytes?.length > 25 << 20 ? 500 : 200, { "Content-Type": type });
+    return response.end(bytes ?? (await readFile(join(folder, "index.html"))));
+  },
+  /** It compresses a file, and takes a range from the result. */
+  "GitHub Pages": (folder) => async (name, request, response) => {
+    const bytes = await readFile(join(folder, name)).then(
+      (plain) => gzipSync(plain),
+      () => null,
+    );
+    if (!bytes) return false;
+    const [start = 0, end = bytes.length] = request.headers.range?.match(/\d+/g).map(Number) ?? [];
+    const type = TYPES[extname(name)] ?? "application/octet-stream";
+    response.writeHead(request.headers.range ? 206 : 200, {
+      "Content-Type": type,
+      "Content-Encoding": "gzip",
+    });
+    return response.end(bytes.subarray(start, end + 1));
+  },
+};

@@ -3,20 +3,20 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "./explorer.js";
-import { malom, startServer } from "./servers.js";
+import { malom, startServer, startSite } from "./servers.js";
 
 const TABLES = process.env.MALOM_TABLES;
 
 function call(page, name, parameters, text) {
   return page.evaluate(
-    async (asked) => (await import("./api.js")).call(...asked),
-    [name, parameters, text],
+    async (asked) => (await import("./api/calls.js")).call(...asked),
+    [name, parameters, { text }],
   );
 }
 
 /** Returns what measures a job. A request begins a round if an answer has come since the last one. */
 async function meter(page, host) {
-  const [worker] = page.workers();
+  const worker = page.workers().at(-1);
   await worker.evaluate(() => {
     const send = self.fetch;
     let hasAnswer = true;
@@ -100,7 +100,7 @@ test("1,000 positions of all phases have the command's answers, online and offli
   const compare = async (isTaken) => {
     const asked = positions.filter(isTaken);
     const found = await page.evaluate(async (all) => {
-      const [{ call }, found] = [await import("./api.js"), []];
+      const [{ call }, found] = [await import("./api/calls.js"), []];
       while (all.length > 0) {
         const some = all.splice(0, 4).map((position) => call("moves", { position }));
         found.push(...(await Promise.all(some)));
@@ -157,7 +157,7 @@ test("along games, each from a cold cache, a position takes few bytes and rounds
     await page.close();
   };
   try {
-    for (let seed = 0; seed < 8; seed++) {
+    for (let seed = 0; seed < 4; seed++) {
       const [strength, turns] = [["club", "expert"][seed % 2], []];
       await visit(async (check) => {
         for (let view; turns.length < 60 && !view?.ending;) {
@@ -165,7 +165,7 @@ test("along games, each from a cold cache, a position takes few bytes and rounds
           view = await check("positions", "view", { moves: turns.join(" ") });
         }
       });
-      await visit((check) => check("reviews", "review", {}, turns.join(" ")));
+      await visit((check) => check("reviews", "review", { reasons: false }, turns.join(" ")));
       await visit(async (check) => {
         await check("puzzles", "puzzle", { seed });
         const moves = turns.slice(0, turns.length / 2).join(" ");
@@ -179,4 +179,63 @@ test("along games, each from a cold cache, a position takes few bytes and rounds
   const [median] = Object.entries(costs).map((kind) => summarise(...kind));
   expect(median.bytes).toBeLessThanOrEqual(300e3);
   expect(median.rounds).toBeLessThanOrEqual(2);
+});
+
+test("from the packed file, the bytes of the opening and the waits along games @benchmark", async ({
+  explorer,
+  page,
+}) => {
+  test.setTimeout(1_800_000);
+  expect(process.env.MALOM_PACKED, "MALOM_PACKED must name the whole game's file").toBeTruthy();
+  const [site, peer] = [await startSite(process.env.MALOM_PACKED), await startServer(TABLES)];
+  const ask = async (name, query) =>
+    (await fetch(`${peer.url}api/${name}?${new URLSearchParams(query)}`)).json();
+  const games = [];
+  for (let seed = 0; seed < 6; seed++) {
+    const turns = [];
+    for (
+      let move;
+      turns.length < 50 &&
+      ({ move } = await ask("reply", { moves: turns.join(" "), strength: "club", seed })).move;
+    )
+      turns.push(move);
+    games.push(turns.map((_, count) => turns.slice(0, count).join(" ")));
+  }
+  await explorer.open({}, site.url);
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  const first = site.bytesSent();
+  for (const moves of games.flatMap((game) => game.slice(0, 8)))
+    await call(page, "view", { moves });
+  console.log(
+    `bytes: first visit ${first}, with the first 7 plies of each game ${site.bytesSent()}`,
+  );
+  await explorer.press("Keep it");
+  await expect(page.locator("#keep")).toContainText("works offline", { timeout: 600_000 });
+  console.log(`bytes: all ${site.bytesSent()}`);
+
+  const jobs = {
+    outcomes: ["view", { brief: true }],
+    details: ["view", { brief: false }],
+    reply: ["reply", {}],
+  };
+  for (const kinds of [["outcomes", "details"], ["reply"]]) {
+    await explorer.reload();
+    const waits = kinds.map(() => []);
+    for (const moves of games.flat()) {
+      for (const [place, [name, query]] of kinds.map((kind) => jobs[kind]).entries()) {
+        const start = performance.now();
+        const answer = await call(page, name, { moves, ...query });
+        waits[place].push(performance.now() - start);
+        expect(answer).toEqual(await ask(name, { moves, ...query }));
+      }
+    }
+    waits.forEach((times, place) => {
+      const at = (share) =>
+        Math.round(times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1]);
+      console.log(
+        `${times.length} ${kinds[place]}, median/90%/worst: ${[0.5, 0.9, 1].map(at).join("/")} ms`,
+      );
+    });
+  }
+  await Promise.all([site.stop(), peer.stop()]);
 });

@@ -85,7 +85,7 @@ test("a cut, damaged or missing table is named, spoils no other, and may be mend
   await expectTrueValues(explorer, SMALLER);
   await expectFault(explorer, site, "fails its checksum");
   await writeFile(site.table, sound);
-  await explorer.press("Try again");
+  await explorer.press(explorer.page.locator("#retry"));
   await expectTrueValues(explorer, POSITION);
 });
 
@@ -165,7 +165,7 @@ test("tables work from another origin and in parts, if that host allows it", asy
 
     await expectFault(explorer, site, "Access-Control-Allow-Origin");
     elsewhere.headers = { "Access-Control-Allow-Origin": "*" };
-    await explorer.press("Try again");
+    await explorer.press(explorer.page.locator("#retry"));
     await expectTrueValues(explorer, POSITION);
     // That reads and checks every byte, also across the ends of parts.
     await explorer.press("Keep it");
@@ -219,6 +219,7 @@ test("after one visit, the page, 3v3 and what was seen work offline, and the res
   await explorer.open({ position: SMALLER }, site.url);
   await expect(explorer.error).toContainText("The connection is lost");
   await explorer.photograph("offline");
+  await explorer.press(page.locator("#dismiss"));
   site.isDown = false;
   await expectTrueValues(explorer, SMALLER);
 });
@@ -256,7 +257,7 @@ test("a visitor is told the size, sees the progress, and then needs no host", as
   await expect(explorer.error).toContainText("std_4_4_0_0.wdl: the block at byte");
   await writeFile(path, sound);
   const before = site.bytesSent();
-  await explorer.press("Try again");
+  await explorer.press(explorer.page.locator("#retry"));
   await expect(panel).toContainText("This game works offline");
   expect(site.bytesSent() - before).toBeLessThan(megabytes * 0.5e6);
 
@@ -265,9 +266,67 @@ test("a visitor is told the size, sees the progress, and then needs no host", as
     await explorer.open({ position }, site.url);
     await expectTrueValues(explorer, position);
   }
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await explorer.press("Remove it");
+  await expect(panel).toContainText("This game works offline");
+  page.once("dialog", (dialog) => dialog.accept());
   await explorer.press("Remove it");
   await expect(panel).toContainText("That downloads");
   await expectFault(explorer, site, "The connection is lost");
+});
+
+test("a short cut is passed over, a stall is told, and what it says of offline use is true", async ({
+  explorer,
+  page,
+  site,
+}) => {
+  const cut = new Set(["malom.wasm", `tables/${TABLE}`]);
+  let isPageRefused = true;
+  site.meddle = (name, request) =>
+    (cut.delete(name) || (isPageRefused && name === "offline.js")) && request.socket.destroy();
+  await explorer.open({ position: POSITION }, site.url);
+  await expectTrueValues(explorer, POSITION);
+  await explorer.press("Keep it");
+  await expect(page.locator("#keep")).toContainText("but the page needs a connection");
+  isPageRefused = false;
+  await explorer.press("Keep the page too");
+  await expect(page.locator("#keep")).toContainText("This game works offline");
+  site.isDown = true;
+  await explorer.open({ position: OTHER }, site.url);
+  await expectTrueValues(explorer, OTHER);
+
+  site.isDown = false;
+  page.once("dialog", (dialog) => dialog.accept());
+  await explorer.press("Remove it");
+  await expect(page.locator("#keep")).toContainText("That downloads");
+  site.meddle = (name) => name.startsWith("tables/std");
+  await page.goto(`${site.url}?${new URLSearchParams({ position: SMALLER })}`);
+  await expect(page.getByRole("status")).toContainText("Nothing is arriving");
+});
+
+test("a pause keeps all that was shown as stored", async ({ explorer, page, site, endings }) => {
+  const large = "std_7_7_0_0.wdl";
+  await copyFile(join(process.env.MALOM_TABLES, large), join(endings, large));
+  build(site.folder, endings);
+  let release;
+  const held = new Promise((done) => (release = done));
+  const isSecondStep = (name, request) =>
+    name.endsWith(large) && request.headers.range.startsWith(`bytes=${2 << 20}-`);
+  const reached = new Promise(
+    (done) => (site.meddle = (...asked) => isSecondStep(...asked) && (done(), held)),
+  );
+  await explorer.open({ position: WON }, site.url);
+  await explorer.press("Keep it");
+  await reached;
+  const stored = () => page.locator("#keep-progress").evaluate((bar) => bar.value);
+  const shown = await stored();
+  await explorer.press("Pause");
+  release(false);
+  await expect(page.getByRole("button", { name: "Fetch the rest" })).toBeVisible();
+  await explorer.reload();
+  await expect.poll(stored).toBeGreaterThanOrEqual(shown + (2 << 20));
+  await explorer.press("Fetch the rest");
+  await expect(page.locator("#keep")).toContainText("This game works offline");
 });
 
 test("the build refuses a damaged table, a bad address, and another site's folder", async ({

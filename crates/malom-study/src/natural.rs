@@ -78,7 +78,8 @@ fn prefer_gains(
 ) -> Result<(), Error> {
     let mover = position.side_to_move();
     let own = Goal::a_gain(position, mover).keeping(outcome);
-    let others = Goal::a_gain(position, !mover).keeping(-outcome);
+    // A player avoids the loss of a stone without asking whether taking it is wise.
+    let others = Goal::a_gain(position, !mover);
     let steps = match outcome {
         Outcome::Win => [(own, SIGHT), (others, 2)],
         Outcome::Draw => [(own, SIGHT_IN_A_DRAW), (others, SIGHT_IN_A_DRAW)],

@@ -28,7 +28,9 @@ export async function send(name, query, { text, signal }) {
     });
     answer = await response.json();
   } catch (cause) {
-    const what = response ? `gives no usable answer (status ${response.status})` : "does not answer";
+    const what = response
+      ? `gives no usable answer (status ${response.status})`
+      : "does not answer";
     throw new Error(`The server ${what}. Is malom serve still running?`, { cause });
   } finally {
     clearTimeout(timer);

@@ -65,19 +65,25 @@ function shapesOf(mark, at) {
     const [cx, cy] = at(mark.point);
     return [makeSvg("circle", { class: "halo", cx, cy, r: STONE_RADIUS + 1.2 })];
   }
-  const [{ from, to, removal }, shapes] = [mark.turn, []];
+  const { from, to, removal } = mark.turn;
+  const shapes = [];
   if (from && to) {
     const [[x, y], [endX, endY]] = [at(from), at(to)];
     const tip = Math.hypot(endX - x, endY - y) - 3.4;
     const angle = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
-    const [d, transform] = [`M3 0H${tip}m-2.6 -2l2.6 2l-2.6 2`, `translate(${x} ${y}) rotate(${angle})`];
+    const [d, transform] = [
+      `M3 0H${tip}m-2.6 -2l2.6 2l-2.6 2`,
+      `translate(${x} ${y}) rotate(${angle})`,
+    ];
     shapes.push(makeSvg("path", { class: `arrow ${mark.kind}`, d, transform }));
   } else if (to) {
     const [cx, cy] = at(to);
     shapes.push(makeSvg("circle", { class: `ring ${mark.kind}`, cx, cy, r: STONE_RADIUS }));
   }
   if (removal) {
-    shapes.push(makeSvg("path", { class: `cross ${mark.kind}`, d: `M${at(removal)}m-3 -3l6 6m0 -6l-6 6` }));
+    shapes.push(
+      makeSvg("path", { class: `cross ${mark.kind}`, d: `M${at(removal)}m-3 -3l6 6m0 -6l-6 6` }),
+    );
   }
   return shapes;
 }
@@ -120,7 +126,12 @@ export function createBoard(element, { onChoice }) {
   /** @param {View["points"][0]} point */
   function addPoint({ name, place }) {
     // One stop for the Tab key.
-    const button = make("button", { tabIndex: points.size === 0 ? 0 : -1 }, make("span", {}), make("span", {}));
+    const button = make(
+      "button",
+      { tabIndex: points.size === 0 ? 0 : -1 },
+      make("span", {}),
+      make("span", {}),
+    );
     [button.style.left, button.style.top] = centre(place).map((share) => `${share}%`);
     button.dataset.point = name;
     button.onclick = (event) => {
@@ -128,7 +139,8 @@ export function createBoard(element, { onChoice }) {
     };
     button.onpointerdown = (event) => drag(event, name, button);
     button.onkeydown = (event) => steer(event, place);
-    button.onfocus = () => points.forEach((point) => (point.button.tabIndex = point.button === button ? 0 : -1));
+    button.onfocus = () =>
+      points.forEach((point) => (point.button.tabIndex = point.button === button ? 0 : -1));
     points.set(name, { button, place });
     element.append(button);
   }
@@ -188,7 +200,9 @@ export function createBoard(element, { onChoice }) {
     draw(layout, lookOf) {
       grid.replaceChildren(...gridOf(layout.lines));
       if (points.size === 0) {
-        layout.points.toSorted((a, b) => readingOrder(a.place) - readingOrder(b.place)).forEach(addPoint);
+        layout.points
+          .toSorted((a, b) => readingOrder(a.place) - readingOrder(b.place))
+          .forEach(addPoint);
       }
       for (const { name, stone } of layout.points) {
         const button = points.get(name)?.button;

@@ -54,10 +54,15 @@ export class Picker {
   #meaning(name) {
     const { turns, from, to } = this;
     if (this.isRemoving()) {
-      return ["removable", turns.filter((it) => it.from === from && it.to === to && it.removal === name)];
+      return [
+        "removable",
+        turns.filter((it) => it.from === from && it.to === to && it.removal === name),
+      ];
     }
     const arrivals = turns.filter((it) => it.from === from && it.to === name);
-    return arrivals.length > 0 ? ["target", arrivals] : ["movable", turns.filter((it) => it.from === name)];
+    return arrivals.length > 0
+      ? ["target", arrivals]
+      : ["movable", turns.filter((it) => it.from === name)];
   }
 
   /**
@@ -67,7 +72,8 @@ export class Picker {
    */
   lookOf(name, stone) {
     const [{ view, from, to }, [role, left]] = [this, this.#meaning(name)];
-    const isLast = to === null && [view.last?.from, view.last?.to, view.last?.removal].includes(name);
+    const isLast =
+      to === null && [view.last?.from, view.last?.to, view.last?.removal].includes(name);
     const shown = name === to ? view.side : to !== null && name === from ? null : stone;
     const look = { stone: shown, isLast, isSelected: name === (to ?? from) };
     if (left.length === 0) return look;

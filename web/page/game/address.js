@@ -76,7 +76,8 @@ export function revisit(study) {
  */
 function oneOf(query, key, names) {
   const name = names.find((name) => name === query.get(key));
-  if (query.has(key) && !name) throw new Refusal(`The link's ${key} cannot be "${query.get(key)}".`);
+  if (query.has(key) && !name)
+    throw new Refusal(`The link's ${key} cannot be "${query.get(key)}".`);
   return name;
 }
 
@@ -110,8 +111,14 @@ async function linkedGame(query) {
 export async function follow(study) {
   const query = new URLSearchParams(location.search);
   const mode = oneOf(query, "mode", MODES) ?? "explore";
-  const [person, strength] = [oneOf(query, "side", ["white", "black"]), oneOf(query, "strength", STRENGTHS)];
-  const limits = { move_limit: query.get("move_limit") ?? "", repetitions: query.get("repetitions") ?? "" };
+  const [person, strength] = [
+    oneOf(query, "side", ["white", "black"]),
+    oneOf(query, "strength", STRENGTHS),
+  ];
+  const limits = {
+    move_limit: query.get("move_limit") ?? "",
+    repetitions: query.get("repetitions") ?? "",
+  };
   const [variant, position] = [query.get("variant") ?? "", query.get("position") ?? ""];
   await call("view", { variant, position, ...limits, values: "false" });
   if (mode === "puzzle" && position) {

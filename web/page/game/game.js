@@ -125,7 +125,8 @@ export class Game {
     const place = before + Number(before >= (view.second_in_a_row ?? Infinity));
     const blackBegins = view.start_side === "black";
     const isBlacks = (place % 2 === 0) === blackBegins;
-    const number = this.firstNumber + Math.floor((place + Number(blackBegins && !this.blackLeads)) / 2);
+    const number =
+      this.firstNumber + Math.floor((place + Number(blackBegins && !this.blackLeads)) / 2);
     /** @type {Side} */
     const side = isBlacks ? "black" : "white";
     return { side, number, label: `${number}${isBlacks ? "..." : "."}` };

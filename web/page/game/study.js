@@ -66,10 +66,16 @@ export class Study {
   static restore() {
     const study = new Study();
     try {
-      const { games, current, path, ...rest } = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "");
+      const { games, current, path, ...rest } = JSON.parse(
+        sessionStorage.getItem(STORAGE_KEY) ?? "",
+      );
       const restored = games.map(Game.fromStored);
       const ply = restored[current].root.along(path);
-      return Object.assign(study, /** @type {object} */ (rest), { games: restored, game: restored[current], ply });
+      return Object.assign(study, /** @type {object} */ (rest), {
+        games: restored,
+        game: restored[current],
+        ply,
+      });
     } catch {
       return study;
     }
@@ -79,7 +85,10 @@ export class Study {
   store() {
     const place = { current: this.games.indexOf(this.game), path: this.ply.moves() };
     try {
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...this, ...place, game: undefined, ply: undefined }));
+      sessionStorage.setItem(
+        STORAGE_KEY,
+        JSON.stringify({ ...this, ...place, game: undefined, ply: undefined }),
+      );
       return true;
     } catch {
       return false;
@@ -101,7 +110,8 @@ export class Study {
    */
   add(...games) {
     const before = this.game;
-    const stays = before.hasWork() || this.removed.some((it) => "game" in it && it.game === before.id);
+    const stays =
+      before.hasWork() || this.removed.some((it) => "game" in it && it.game === before.id);
     this.games = [...this.games.filter((game) => game !== before || stays), ...games];
     this.open(games[0]);
     return before.hasWork() ? "Your earlier game stays in the list of games." : "";
@@ -120,7 +130,12 @@ export class Study {
     if (!parent) return "";
     const [siblings, count] = [parent.children, everyPly(ply).length];
     parent.children = [ply];
-    this.removed.push({ game: game.id, path: parent.moves(), place: siblings.indexOf(ply), turns: toList(parent) });
+    this.removed.push({
+      game: game.id,
+      path: parent.moves(),
+      place: siblings.indexOf(ply),
+      turns: toList(parent),
+    });
     parent.children = siblings.filter((sibling) => sibling !== ply);
     [this.ply, this.match] = [parent, null];
     return `Deleted ${counted(count, "turn")}. Undo brings ${count === 1 ? "it" : "them"} back.`;
@@ -133,7 +148,10 @@ export class Study {
   close(games) {
     const place = this.games.indexOf(this.game);
     // Text, since a game may be changed again.
-    const closed = games.map((game) => [this.games.indexOf(game), JSON.parse(JSON.stringify(game))]);
+    const closed = games.map((game) => [
+      this.games.indexOf(game),
+      JSON.parse(JSON.stringify(game)),
+    ]);
     this.removed.push({ games: /** @type {[number, object][]} */ (closed) });
     this.games = this.games.filter((game) => !games.includes(game));
     if (this.games.length === 0) this.games.push(new Game(this.game.variant, this.game.start));

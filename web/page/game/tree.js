@@ -3,6 +3,9 @@
 /** @import { TreeTurn } from "../api/types.js" */
 
 export class Ply {
+  /** The turns up to here. */
+  depth = 0;
+
   /**
    * The start of a game has no turn and no parent.
    * @param {string} move
@@ -11,7 +14,6 @@ export class Ply {
   constructor(move = "", parent = null) {
     this.move = move;
     this.parent = parent;
-    /** @type {number} The turns up to here. */
     this.depth = parent ? parent.depth + 1 : 0;
     /** @type {Ply[]} The first goes on with this line, and the others are side lines. */
     this.children = [];
@@ -201,8 +203,12 @@ export function fromText(text) {
   for (const word of text.match(/[()]|[^\s()]+/g) ?? []) {
     if (word === "(") outer.push(ply);
     const next = word === "(" ? ply.parent : word === ")" ? outer.pop() : ply.after(word);
-    if (!next) return { root, note: `The link has a ${word} in the wrong place, and is read up to there.` };
+    if (!next)
+      return { root, note: `The link has a ${word} in the wrong place, and is read up to there.` };
     ply = next;
   }
-  return { root, note: outer.length > 0 ? "The link has a ( that is never closed. Was it cut short?" : "" };
+  return {
+    root,
+    note: outer.length > 0 ? "The link has a ( that is never closed. Was it cut short?" : "",
+  };
 }

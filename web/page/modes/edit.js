@@ -22,14 +22,19 @@ const SIDES = /** @type {const} */ (["white", "black"]);
  * @returns {Draft}
  */
 function draftOf(view, source) {
-  const stones = Object.fromEntries(view.points.map(({ name, stone }) => [name, stone ?? undefined]));
+  const stones = Object.fromEntries(
+    view.points.map(({ name, stone }) => [name, stone ?? undefined]),
+  );
   const [hands, lent] = [{ ...view.in_hand }, { white: 0, black: 0 }];
   return { source, stones, hands, lent, side: view.side, isPending: view.removal_pending };
 }
 
 /** @param {Draft} draft */
 function notation({ stones, hands, side, isPending }) {
-  const names = (/** @type {Side} */ own) => Object.keys(stones).filter((name) => stones[name] === own).sort();
+  const names = (/** @type {Side} */ own) =>
+    Object.keys(stones)
+      .filter((name) => stones[name] === own)
+      .sort();
   const [white, black] = SIDES.map((own) => `${names(own)}+${hands[own]}`);
   return `${white}/${black} ${side[0]}${isPending ? "x" : ""}`;
 }
@@ -44,13 +49,17 @@ function touch({ stones, hands, lent }, name, brush) {
   const old = stones[name];
   if (old && lent[old] > 0) [hands[old], lent[old]] = [hands[old] + 1, lent[old] - 1];
   stones[name] = old === brush ? undefined : brush;
-  if (stones[name] && hands[brush] > 0) [hands[brush], lent[brush]] = [hands[brush] - 1, lent[brush] + 1];
+  if (stones[name] && hands[brush] > 0)
+    [hands[brush], lent[brush]] = [hands[brush] - 1, lent[brush] + 1];
 }
 
 /** @type {import("../app.js").Mode} */
 export function editMode(page) {
   const { study, table } = page;
-  const hands = { white: byId("white-in-hand", HTMLInputElement), black: byId("black-in-hand", HTMLInputElement) };
+  const hands = {
+    white: byId("white-in-hand", HTMLInputElement),
+    black: byId("black-in-hand", HTMLInputElement),
+  };
   const mover = byId("mover", HTMLSelectElement);
   const pending = byId("pending", HTMLInputElement);
   /** Whether the draft differs from the position that it was made from. */
@@ -64,7 +73,10 @@ export function editMode(page) {
     table.board.draw(view, (name) => ({ stone: draft.stones[name] ?? null, role: "editable" }));
     drawHands(draft.hands, draft.side);
     for (const side of SIDES) {
-      if (Number(hands[side].value) !== draft.hands[side] || hands[side] !== document.activeElement) {
+      if (
+        Number(hands[side].value) !== draft.hands[side] ||
+        hands[side] !== document.activeElement
+      ) {
         hands[side].value = String(draft.hands[side]);
       }
     }
@@ -85,12 +97,15 @@ export function editMode(page) {
       drawTools(view, true);
       table.tell({ headline: view.ending ?? view.task });
       const { ending, verdict } = await call("view", { ...asked, brief: "true" }, frame);
-      if (isCurrent()) table.tell({ headline: ending ?? verdict, detail: "Change the position, or explore it." });
+      if (isCurrent())
+        table.tell({ headline: ending ?? verdict, detail: "Change the position, or explore it." });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!isCurrent()) return;
       // The message begins by quoting the draft, which the player has not typed.
-      const detail = error.message.replace(/^"[^"]*"\S*: (stones: )?/, "").replace(" (written +N)", "");
+      const detail = error.message
+        .replace(/^"[^"]*"\S*: (stones: )?/, "")
+        .replace(" (written +N)", "");
       table.tell({ headline: "This position is impossible", detail, tone: "bad" });
       drawTools(null, false);
     }
@@ -104,7 +119,11 @@ export function editMode(page) {
         return "";
       }
       try {
-        const view = await call("view", { variant: game.variant, position: notation(draft), values: "false" });
+        const view = await call("view", {
+          variant: game.variant,
+          position: notation(draft),
+          values: "false",
+        });
         study.draft = null;
         return study.add(new Game(game.variant, view.position));
       } catch (error) {
@@ -130,8 +149,13 @@ export function editMode(page) {
       };
       /** @param {number} count */
       const reset = (count) => {
-        const [hands, lent] = [{ white: count, black: count }, { white: 0, black: 0 }];
-        change(() => Object.assign(draft, { stones: {}, hands, lent, side: "white", isPending: false }));
+        const [hands, lent] = [
+          { white: count, black: count },
+          { white: 0, black: 0 },
+        ];
+        change(() =>
+          Object.assign(draft, { stones: {}, hands, lent, side: "white", isPending: false }),
+        );
       };
 
       const brush = () => (byId("brush-white", HTMLInputElement).checked ? "white" : "black");
@@ -139,7 +163,8 @@ export function editMode(page) {
       for (const side of SIDES) {
         hands[side].oninput = () => change(() => (draft.hands[side] = Number(hands[side].value)));
       }
-      mover.onchange = () => change(() => (draft.side = mover.value === "black" ? "black" : "white"));
+      mover.onchange = () =>
+        change(() => (draft.side = mover.value === "black" ? "black" : "white"));
       pending.onchange = () => change(() => (draft.isPending = pending.checked));
       byId("clear").onclick = () => reset(0);
       byId("fill-hands").onclick = () => reset(view.stones_a_side);

@@ -15,7 +15,10 @@ import { drawTurns } from "../panels/turns.js";
 /** @param {View} view */
 function verdictOn(view) {
   const hint = view.hint && CAN_SOLVE ? ` Running ${view.hint.replaceAll("`", '"')}.` : "";
-  return { headline: view.ending ?? view.verdict, detail: view.ending ? "" : `${view.task}.${hint}` };
+  return {
+    headline: view.ending ?? view.verdict,
+    detail: view.ending ? "" : `${view.task}.${hint}`,
+  };
 }
 
 /**

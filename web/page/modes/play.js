@@ -34,7 +34,8 @@ export function playMode(page) {
   };
   byId("new-game").onclick = () => {
     const { variant, start } = study.game;
-    const isFromEmptyBoard = byId("rules", HTMLSelectElement).selectedOptions[0]?.dataset.placing !== "no";
+    const isFromEmptyBoard =
+      byId("rules", HTMLSelectElement).selectedOptions[0]?.dataset.placing !== "no";
     const note = study.add(new Game(variant, isFromEmptyBoard ? "" : start));
     study.startMatch();
     page.update({ note });
@@ -93,7 +94,8 @@ export function playMode(page) {
    */
   function bindTakingBack(match, view) {
     const { game, ply } = study;
-    const isOwn = (/** @type {Ply} */ ply) => ply.parent && game.numberOf(ply, view).side === study.person;
+    const isOwn = (/** @type {Ply} */ ply) =>
+      ply.parent && game.numberOf(ply, view).side === study.person;
     const last = match.ended ? ply : ply.path().findLast(isOwn)?.parent;
     enable("take-back", last && (() => standAt(match, last)));
     const start = game.root.along(match.from);
@@ -112,9 +114,15 @@ export function playMode(page) {
     const before = view.last ? `The last turn was ${view.last.move}.` : "The values are hidden.";
     const words = {
       headline: over || (isPersons ? "Your turn" : view.task),
-      detail: over ? "Review shows what decided it." : isAtTip ? before : "You are looking at another part of the game.",
+      detail: over
+        ? "Review shows what decided it."
+        : isAtTip
+          ? before
+          : "You are looking at another part of the game.",
     };
-    const onTurn = isPersons ? (/** @type {string} */ move) => standAt(match, ply.after(move)) : undefined;
+    const onTurn = isPersons
+      ? (/** @type {string} */ move) => standAt(match, ply.after(move))
+      : undefined;
     table.show({ view, words, onTurn });
     bindTakingBack(match, view);
     if (view.ending && isAtTip && view.standing && game.root.end() === ply) {
@@ -125,10 +133,19 @@ export function playMode(page) {
     if (!isPersons) return;
 
     const hint = async () => {
-      const { best, turns } = await call("view", { ...game.at(ply, limits), brief: "false" }, frame);
+      const { best, turns } = await call(
+        "view",
+        { ...game.at(ply, limits), brief: "false" },
+        frame,
+      );
       const value = turns.find((turn) => turn.move === best?.move)?.words;
       const detail = best ? `Hint: ${best.move} ${value}.` : "The best turn is not known here.";
-      table.show({ view, words: { ...words, detail }, onTurn, marks: best ? [{ turn: best, kind: "best" }] : [] });
+      table.show({
+        view,
+        words: { ...words, detail },
+        onTurn,
+        marks: best ? [{ turn: best, kind: "best" }] : [],
+      });
     };
     const offer = async () => {
       if ((await call("offer", game.at(ply, limits), frame)).accepted) {
@@ -139,7 +156,10 @@ export function playMode(page) {
     enable("hint", () => during("Looking up…", hint, frame.signal));
     enable("offer-draw", isAtTip && (() => during("Thinking…", offer, frame.signal)));
     const winner = study.person === "white" ? "black" : "white";
-    enable("resign", isAtTip && (() => end(match, `You have resigned. ${NAMES[winner]} has won.`, winner)));
+    enable(
+      "resign",
+      isAtTip && (() => end(match, `You have resigned. ${NAMES[winner]} has won.`, winner)),
+    );
   }
 
   return {

@@ -49,7 +49,8 @@ export function puzzleMode(page) {
    */
   async function startOf({ variant, position }, frame) {
     const key = `${variant} ${position}`;
-    if (known?.key !== key) known = { key, attempt: await call("attempt", { variant, position }, frame) };
+    if (known?.key !== key)
+      known = { key, attempt: await call("attempt", { variant, position }, frame) };
     return known.attempt;
   }
 
@@ -63,7 +64,10 @@ export function puzzleMode(page) {
       if (!(error instanceof Refusal)) throw error;
     });
     if (!start) {
-      return table.show({ view, words: { headline: "This position is no puzzle", detail: "Ask for a new one." } });
+      return table.show({
+        view,
+        words: { headline: "This position is no puzzle", detail: "Ask for a new one." },
+      });
     }
     const { task, line } = start;
     const wrong = moves.findIndex((move, place) => move !== line[place]);
@@ -75,12 +79,22 @@ export function puzzleMode(page) {
       await new Promise((done) => setTimeout(done, PAUSE_MS));
       if (!frame.signal.aborted) standAt(puzzle, line.slice(0, moves.length + 1));
     } else if (isOnTheWay) {
-      const detail = view.last ? `Right so far. The reply was ${view.last.move}. Go on.` : "Only one turn does it.";
-      table.show({ view, words: { headline: task, detail }, onTurn: (move) => standAt(puzzle, [...moves, move]) });
+      const detail = view.last
+        ? `Right so far. The reply was ${view.last.move}. Go on.`
+        : "Only one turn does it.";
+      table.show({
+        view,
+        words: { headline: task, detail },
+        onTurn: (move) => standAt(puzzle, [...moves, move]),
+      });
       enable("give-up", () => standAt(puzzle, [...moves, line[moves.length]], true));
     } else {
       const [before, move] = [moves.slice(0, -1), moves[moves.length - 1]];
-      const attempt = await call("attempt", { variant, position, moves: before.join(" "), move }, frame);
+      const attempt = await call(
+        "attempt",
+        { variant, position, moves: before.join(" "), move },
+        frame,
+      );
       showVerdict(puzzle, attempt, frame);
     }
   }
@@ -98,7 +112,9 @@ export function puzzleMode(page) {
       const marks = reason && isInFocus ? focusMarks(reason) : [];
       return table.show({ view, words: { headline, detail: words ?? "", tone: "good" }, marks });
     }
-    const marks = [/** @type {const} */ ({ turn: stepsOf(moves[moves.length - 1]), kind: "wrong" })];
+    const marks = [
+      /** @type {const} */ ({ turn: stepsOf(moves[moves.length - 1]), kind: "wrong" }),
+    ];
     table.show({
       view,
       words: { headline: "Not that one", detail: words ?? "", tone: "bad" },

@@ -50,7 +50,8 @@ export function reviewMode(page) {
     const { game, limits } = study;
     const tree = game.asTree(frame.view);
     const key = JSON.stringify([limits, tree]);
-    if (last?.game !== game || last.key !== key) last = { game, key, review: await game.review(tree, limits, frame.signal) };
+    if (last?.game !== game || last.key !== key)
+      last = { game, key, review: await game.review(tree, limits, frame.signal) };
     return { review: last.review, judged: game.judgements(last.review) };
   }
 
@@ -68,13 +69,20 @@ export function reviewMode(page) {
    * @param {JudgedTurn} turn
    */
   function mistakeRow(ply, turn) {
-    const jumpTo = (/** @type {string} */ move) => () => ply.parent && page.goTo(ply.parent.after(move));
-    const better = turn.better.slice(0, NAMED_BETTER_TURNS).map((move) => make("button", { onclick: jumpTo(move) }, move));
+    const jumpTo = (/** @type {string} */ move) => () =>
+      ply.parent && page.goTo(ply.parent.after(move));
+    const better = turn.better
+      .slice(0, NAMED_BETTER_TURNS)
+      .map((move) => make("button", { onclick: jumpTo(move) }, move));
     const more = turn.better.length - better.length;
     return make(
       "li",
       {},
-      make("button", { className: "mistake", onclick: jumpTo(turn.move) }, `${turn.label} ${turn.move}${turn.mark}`),
+      make(
+        "button",
+        { className: "mistake", onclick: jumpTo(turn.move) },
+        `${turn.label} ${turn.move}${turn.mark}`,
+      ),
       ` ${turn.mistake}${ply.isInMainLine() ? "" : ", in a side line"}. ${better.length > 0 ? "Better:" : ""}`,
       ...better,
       more > 0 ? ` and ${more} more` : "",
@@ -93,7 +101,8 @@ export function reviewMode(page) {
     refill(byId("mistakes"), retried ? [] : mistakes.map(([ply, turn]) => mistakeRow(ply, turn)));
     byId("summary").textContent = retried ? "" : (report?.review.summary.join(" ") ?? "");
     byId("report").scrollTop = scrollTop;
-    if (report) drawChart(report.review, line.indexOf(study.ply), (plies) => page.goTo(line[plies]));
+    if (report)
+      drawChart(report.review, line.indexOf(study.ply), (plies) => page.goTo(line[plies]));
     else byId("chart").replaceChildren();
     drawLine(page, frame.view, (ply) => report?.judged.get(ply)?.mark ?? "");
 
@@ -121,12 +130,22 @@ export function reviewMode(page) {
           return page.update({ note: judged ? `Right: ${move} keeps the outcome.` : "" });
         }
         const words = { headline: `Not ${move}. Try another.`, detail: reason.hint };
-        table.show({ view, words: { ...words, tone: "bad" }, marks: [{ turn: stepsOf(move), kind: "wrong" }], onTurn });
+        table.show({
+          view,
+          words: { ...words, tone: "bad" },
+          marks: [{ turn: stepsOf(move), kind: "wrong" }],
+          onTurn,
+        });
       };
       during("Looking up…", job, frame.signal);
     };
     const marks = [/** @type {const} */ ({ turn: stepsOf(mistake.move), kind: "wrong" })];
-    table.show({ view, words: { ...task, detail: `In the game it played ${mistake.move}.` }, marks, onTurn });
+    table.show({
+      view,
+      words: { ...task, detail: `In the game it played ${mistake.move}.` },
+      marks,
+      onTurn,
+    });
     drawTools(view, false);
     enable("show-line", () => page.goTo(mistake));
   }
@@ -155,7 +174,11 @@ export function reviewMode(page) {
     const isDeciding = ply.isInMainLine() && ply.depth === review.deciding_ply;
     const result = frame.isArrival || isDeciding ? resultOf(review) : "";
     const headline = `${result} ${name} ${isDeciding ? "decided it" : mistake}`.trim();
-    return { words: { headline, detail: reason.text, tone: "bad" }, marks: reasonMarks(ply.move, reason, frame.view), showsValues: false };
+    return {
+      words: { headline, detail: reason.text, tone: "bad" },
+      marks: reasonMarks(ply.move, reason, frame.view),
+      showsValues: false,
+    };
   }
 
   /** @returns {Partial<Scene>} */
@@ -172,15 +195,30 @@ export function reviewMode(page) {
       if (retried?.parent !== ply) retried = undefined;
       for (const id of ["retry-mistake", "show-line"]) enable(id, false);
       // Until the new one comes, the last report stays if it is of this game.
-      drawReport(last?.game === game ? { review: last.review, judged: game.judgements(last.review) } : undefined, frame);
+      drawReport(
+        last?.game === game
+          ? { review: last.review, judged: game.judgements(last.review) }
+          : undefined,
+        frame,
+      );
       if (retried) return showRetry(retried, frame);
 
       let changes = lineScene();
       if (game.unread !== null) {
-        changes = { words: { headline: "This game cannot be read", detail: game.error, tone: "bad" }, marks: [], showsValues: false, onTurn: undefined };
+        changes = {
+          words: { headline: "This game cannot be read", detail: game.error, tone: "bad" },
+          marks: [],
+          showsValues: false,
+          onTurn: undefined,
+        };
       } else if (game.root.children.length === 0) {
         byId("record-form", HTMLDetailsElement).open = true;
-        changes = { words: { headline: "No game to review yet", detail: "Load one below, or play some turns." } };
+        changes = {
+          words: {
+            headline: "No game to review yet",
+            detail: "Load one below, or play some turns.",
+          },
+        };
       }
       const redraw = explore(page, frame, () => changes);
       if (game.root.children.length === 0) return;
@@ -200,7 +238,9 @@ export function reviewMode(page) {
         } else if (frame.isArrival) {
           const isJudged = report.review.turns.some((turn) => turn.standing);
           const detail = isJudged ? "No turn changed the outcome." : "No turn has a value here.";
-          changes = { words: { headline: resultOf(report.review) || "The end of the game", detail } };
+          changes = {
+            words: { headline: resultOf(report.review) || "The end of the game", detail },
+          };
         }
         redraw();
       };

@@ -23,7 +23,8 @@ export function bindGames(page) {
     during("Reading the games…", async () => {
       const { variant } = study.game;
       // Under the usual rules, a record may name its own.
-      const isUsual = variant === "std" && (await call("view", { values: "false" })).variant === "std";
+      const isUsual =
+        variant === "std" && (await call("view", { values: "false" })).variant === "std";
       const asked = { variant: isUsual ? "" : variant, values: "false" };
       const read = (await call("review", asked, { text })).games;
       if (read.length === 1 && read[0].start === null) throw new Refusal(read[0].error ?? "");
@@ -52,7 +53,8 @@ export function bindGames(page) {
     if (files.length === 0) return;
     event.preventDefault();
     if (files.length === 1) load(files[0]);
-    else during("Reading the games…", () => Promise.reject(new Refusal("Drop one file at a time.")));
+    else
+      during("Reading the games…", () => Promise.reject(new Refusal("Drop one file at a time.")));
   };
 
   menu.onchange = () => {
@@ -112,7 +114,8 @@ function drawMenu({ study: { games, game } }) {
 export function drawGames(page) {
   const { games, game } = page.study;
   drawMenu(page);
-  for (const [id, name] of Object.entries(PLAYERS)) byId(id, HTMLInputElement).value = game.tag(name);
+  for (const [id, name] of Object.entries(PLAYERS))
+    byId(id, HTMLInputElement).value = game.tag(name);
   enable("close-game", game.hasWork() || games.length > 1);
   enable("close-others", games.length > 1);
   enable("save-all", games.length > 1);

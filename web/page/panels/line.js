@@ -38,7 +38,8 @@ export function bindLine(page) {
   };
   document.onkeydown = (event) => {
     const id = KEYS[event.key];
-    const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+    const isTyping =
+      event.target instanceof Element && event.target.matches("input, textarea, select");
     if (id && !(event.defaultPrevented || event.altKey || event.metaKey || isTyping)) {
       event.preventDefault();
       byId(id).click();
@@ -84,10 +85,15 @@ export function drawLine(page, view, markOf = () => "") {
       continue;
     }
     const { number, label } = game.numberOf(item, view);
-    const [ours, start] = [markOf(item), number === lastNumber ? "" : `${label.replace("...", "…")} `];
+    const [ours, start] = [
+      markOf(item),
+      number === lastNumber ? "" : `${label.replace("...", "…")} `,
+    ];
     const marks = [...new Set([...item.marks, ours])].join("");
     const properties = {
-      className: [ours && "mistake", (item.comment || item.preface) && "remarked"].filter(Boolean).join(" "),
+      className: [ours && "mistake", (item.comment || item.preface) && "remarked"]
+        .filter(Boolean)
+        .join(" "),
       ariaCurrent: item === current ? "step" : null,
       onclick: () => page.goTo(item),
     };
@@ -100,7 +106,8 @@ export function drawLine(page, view, markOf = () => "") {
   list.scrollTop = scrollTop;
   // It scrolls only when it must, so that a turn stays under the pointer.
   const shown = list.querySelector("[aria-current]");
-  const [top, height] = shown instanceof HTMLElement ? [shown.offsetTop, shown.offsetHeight] : [0, 0];
+  const [top, height] =
+    shown instanceof HTMLElement ? [shown.offsetTop, shown.offsetHeight] : [0, 0];
   if (top + height < scrollTop + 4 || top + 4 > scrollTop + list.clientHeight) {
     list.scrollTop = top - list.clientHeight / 2;
   }

@@ -44,11 +44,14 @@ export function bindRules(page) {
     const offered = games.filter((game) => CAN_SOLVE || game.covered === game.sectors);
     const all = offered.some((game) => game.variant === variant) ? offered : [...offered, coverage];
     menu.replaceChildren(...all.map((game) => new Option(game.title, game.variant)));
-    all.forEach((game, place) => (menu.options[place].dataset.placing = game.has_placing ? "yes" : "no"));
+    all.forEach(
+      (game, place) => (menu.options[place].dataset.placing = game.has_placing ? "yes" : "no"),
+    );
     menu.value = variant;
     byId("rules-words").textContent = rules.replace(/^.*: /, "");
     byId("coverage").hidden = covered === sectors;
-    byId("covered").textContent = `${covered > 0 ? "Only some" : "No"} positions of this game have values here.`;
+    byId("covered").textContent =
+      `${covered > 0 ? "Only some" : "No"} positions of this game have values here.`;
     byId("advice").hidden = !CAN_SOLVE;
     byId("solve").textContent = `malom solve${variant === "std" ? "" : ` --variant ${variant}`}`;
     byId("ending").hidden = variant !== "std";

@@ -12,7 +12,8 @@ let trouble = "";
 
 function showWaits() {
   const wanted = waits.filter(({ signal }) => !signal?.aborted);
-  byId("wait").textContent = wanted.length > 0 ? trouble || wanted[wanted.length - 1].label : notice;
+  byId("wait").textContent =
+    wanted.length > 0 ? trouble || wanted[wanted.length - 1].label : notice;
   byId("main").ariaBusy = String(wanted.length > 0);
 }
 

@@ -36,7 +36,8 @@ export function bindTools(page) {
       const { variant } = (study.mode === "puzzle" && study.puzzle) || study.game;
       const view = await call("view", { variant, position, values: "false" });
       const isOnTheBoard = view.position === shown?.view.position;
-      if (isOnTheBoard && study.mode !== "puzzle") return page.update({ note: "That is the position on the board." });
+      if (isOnTheBoard && study.mode !== "puzzle")
+        return page.update({ note: "That is the position on the board." });
       const note = study.add(new Game(variant, view.position));
       if (study.mode === "play") study.person = view.side;
       if (study.mode === "puzzle") study.mode = "explore";

@@ -19,7 +19,8 @@ export function drawTurns(table, turns, onTurn) {
       make("span", { className: "words" }, turn.words),
       turn.best && hasBest ? make("span", { className: "best" }, "best") : "",
     );
-    const preview = (/** @type {boolean} */ isShown) => table.preview(isShown ? { turn, kind: "shown" } : null);
+    const preview = (/** @type {boolean} */ isShown) =>
+      table.preview(isShown ? { turn, kind: "shown" } : null);
     // After a tap, the pointer and the focus rest on some other turn of the next list.
     button.onpointermove = (event) => preview(event.pointerType !== "touch");
     button.onfocus = () => preview(button.matches(":focus-visible"));

@@ -20,9 +20,12 @@ let isPageKept = false;
 /** Returns whether the page's own files are on the device. Without https they cannot be. */
 async function keepPage() {
   try {
-    const { active, installing } = await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
+    const { active, installing } = await navigator.serviceWorker.register("offline.js", {
+      updateViaCache: "none",
+    });
     if (active || !installing) return active !== null;
-    while (installing.state === "installing") await new Promise((done) => (installing.onstatechange = done));
+    while (installing.state === "installing")
+      await new Promise((done) => (installing.onstatechange = done));
     return installing.state !== "redundant";
   } catch {
     return false;
@@ -32,11 +35,16 @@ async function keepPage() {
 /** @param {Share} share */
 function wordsFor({ kept, all, isPacked }) {
   if (kept === all) {
-    const offline = isPageKept ? "This game works offline." : "This game is on this device, but the page needs a connection.";
+    const offline = isPageKept
+      ? "This game works offline."
+      : "This game is on this device, but the page needs a connection.";
     return `${offline} It takes ${size(all)}.`;
   }
-  if (fetching !== undefined || (kept > 0 && !isPacked)) return `${size(kept)} of ${size(all)} are on this device.`;
-  const purpose = isPacked ? "For values after the opening, and to use them offline," : "To use all of this game offline,";
+  if (fetching !== undefined || (kept > 0 && !isPacked))
+    return `${size(kept)} of ${size(all)} are on this device.`;
+  const purpose = isPacked
+    ? "For values after the opening, and to use them offline,"
+    : "To use all of this game offline,";
   return `${purpose} keep ${isPacked ? "the game" : "it"} on this device. That downloads ${size(all - kept)}.`;
 }
 
@@ -49,7 +57,8 @@ function draw(share) {
   byId("keep-text").textContent = wordsFor(share);
   Object.assign(bar, { hidden: !isBusy, max: all, value: kept });
   button.hidden = isWhole || isBusy;
-  button.textContent = kept === all ? "Keep the page too" : kept > 0 && !isPacked ? "Fetch the rest" : "Keep it";
+  button.textContent =
+    kept === all ? "Keep the page too" : kept > 0 && !isPacked ? "Fetch the rest" : "Keep it";
   byId("keep-pause").hidden = !isBusy;
   byId("keep-remove").hidden = kept === 0 || isBusy;
   byId("earlier").hidden = earlier === 0;
@@ -109,7 +118,10 @@ export function bindKeeping() {
   button.onclick = () => keep(variant);
   byId("keep-pause").onclick = () => values.ask("pause", []);
   byId("keep-remove").onclick = () =>
-    remove("Remove this game's values from this device? You would have to download them again.", "remove");
+    remove(
+      "Remove this game's values from this device? You would have to download them again.",
+      "remove",
+    );
   byId("earlier-remove").onclick = () =>
     remove("Remove them? The site cannot give you those files again.", "removeEarlier");
 }

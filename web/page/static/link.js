@@ -62,7 +62,8 @@ class Link {
       else if (data.failure?.kind === "crash") stop(data.failure.message);
       else this.#listeners.get(data.id)?.(data);
     };
-    worker.onerror = () => stop("A part of the page cannot be loaded, or this browser is too old for it.");
+    worker.onerror = () =>
+      stop("A part of the page cannot be loaded, or this browser is too old for it.");
     return worker;
   }
 

@@ -19,7 +19,8 @@ export async function send(name, query, { text = "", signal }) {
   } catch (error) {
     if (error instanceof NoConsent) throw offerToKeep(error.message);
     // A visitor cannot act on advice to run a command.
-    if (error instanceof Refusal) error.message = error.message.replace(/ \(`malom .*\)|, or use `malom .*/, "");
+    if (error instanceof Refusal)
+      error.message = error.message.replace(/ \(`malom .*\)|, or use `malom .*/, "");
     throw error;
   }
 }

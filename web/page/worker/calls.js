@@ -71,7 +71,9 @@ export async function call(name, query, record, { signal }) {
   // Unlike Blob.text, this knows UTF-16 by its mark.
   const decoded = typeof record === "string" ? record : new FileReaderSync().readAsText(file);
   // It replaces bytes that are no UTF-8. The reader refuses those, and names their line.
-  const text = decoded.includes("\ufffd") ? new Uint8Array(await file.arrayBuffer()) : new TextEncoder().encode(decoded);
+  const text = decoded.includes("\ufffd")
+    ? new Uint8Array(await file.arrayBuffer())
+    : new TextEncoder().encode(decoded);
   underWay++;
   try {
     return await withSecondTry([name, query, text], signal);

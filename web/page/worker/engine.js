@@ -56,7 +56,9 @@ async function open() {
   ending.forEach(([name]) => files.delete(name));
   const job = () => {
     const all = new Files();
-    files.forEach((file) => all.addRemote(file.name, file.length, new Uint8Array("head" in file ? file.head : [])));
+    files.forEach((file) =>
+      all.addRemote(file.name, file.length, new Uint8Array("head" in file ? file.head : [])),
+    );
     ending.forEach(([name, bytes]) => all.addOwn(name, bytes));
     return all.open();
   };

@@ -9,7 +9,8 @@ const LISTING = "list.bin";
 const MOST_LISTING_BYTES = 4 << 20;
 /** After so long with no byte the page says so, and after so long it gives up. */
 const [STALL_MS, SILENCE_MS] = [4000, 20_000];
-const LOST = "The connection is lost, and this is not on the device yet. The page goes on when it is back.";
+const LOST =
+  "The connection is lost, and this is not on the device yet. The page goes on when it is back.";
 const REJECTED =
   "the answers keep breaking off. If you run this site: the host compresses ranges, or it lies " +
   "elsewhere and does not send Access-Control-Allow-Origin";
@@ -103,7 +104,9 @@ function get(name, url, options, faultOf, most) {
   };
   return watched(receive(), request).catch((error) => {
     if (error instanceof Failure) throw error;
-    throw outage(request.signal.aborted ? undefined : new Failure("fault", REJECTED, address(".").href));
+    throw outage(
+      request.signal.aborted ? undefined : new Failure("fault", REJECTED, address(".").href),
+    );
   });
 }
 

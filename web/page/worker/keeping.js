@@ -15,9 +15,17 @@ let isPaused = false;
 
 /** @param {string} variant */
 async function filesOf(variant) {
-  const [{ calls, offered }, query] = [await engine(), new URLSearchParams({ variant, files: "true" })];
-  const { files, variant: own } = JSON.parse(calls.answer("coverage", `${query}`, new Uint8Array()));
-  const [stems, games] = [new Set(files), new Set(files.map((/** @type {string} */ stem) => stem.split("_")[0]))];
+  const [{ calls, offered }, query] = [
+    await engine(),
+    new URLSearchParams({ variant, files: "true" }),
+  ];
+  const { files, variant: own } = JSON.parse(
+    calls.answer("coverage", `${query}`, new Uint8Array()),
+  );
+  const [stems, games] = [
+    new Set(files),
+    new Set(files.map((/** @type {string} */ stem) => stem.split("_")[0])),
+  ];
   const packed = offered.filter((file) => "parts" in file && games.has(file.variant));
   const exact = packed.filter((file) => "parts" in file && file.variant === own);
   if (packed.length > 0) return exact.length > 0 ? exact : packed;
@@ -27,7 +35,8 @@ async function filesOf(variant) {
 /** @param {string} variant */
 export async function share(variant) {
   const [files, { offered, earlier }] = [await filesOf(variant), await engine()];
-  const sum = (/** @type {DataFile[]} */ files) => files.reduce((sum, file) => sum + file.length, 0);
+  const sum = (/** @type {DataFile[]} */ files) =>
+    files.reduce((sum, file) => sum + file.length, 0);
   return {
     kept: await storage.keptBytes(files),
     all: sum(files),
@@ -41,9 +50,17 @@ export async function share(variant) {
  * @returns {Piece[]}
  */
 function stepsOf(file) {
-  if ("parts" in file) return file.parts.map((part) => ({ file, offset: part.offset, length: part.length, part }));
-  const offsets = Array.from({ length: Math.ceil(file.length / STEP_BYTES) }, (_, place) => place * STEP_BYTES);
-  return offsets.map((offset) => ({ file, offset, length: Math.min(STEP_BYTES, file.length - offset) }));
+  if ("parts" in file)
+    return file.parts.map((part) => ({ file, offset: part.offset, length: part.length, part }));
+  const offsets = Array.from(
+    { length: Math.ceil(file.length / STEP_BYTES) },
+    (_, place) => place * STEP_BYTES,
+  );
+  return offsets.map((offset) => ({
+    file,
+    offset,
+    length: Math.min(STEP_BYTES, file.length - offset),
+  }));
 }
 
 /** @param {unknown} error */
@@ -60,10 +77,14 @@ function noRoom(error) {
 async function keepTable(table, steps, count) {
   for (const [place, step] of steps.entries()) {
     if (isPaused) return;
-    await storage.keepStep(step, await fetchBytes(table, step.offset, step.offset + step.length)).catch(noRoom);
+    await storage
+      .keepStep(step, await fetchBytes(table, step.offset, step.offset + step.length))
+      .catch(noRoom);
     if (place < steps.length - 1) count(step.length);
   }
-  const [bytes = new Uint8Array()] = await storage.storedPieces([{ file: table, offset: 0, length: table.length }]);
+  const [bytes = new Uint8Array()] = await storage.storedPieces([
+    { file: table, offset: 0, length: table.length },
+  ]);
   try {
     verify(table.name, bytes, table.stamp);
   } catch (damage) {
@@ -82,9 +103,14 @@ export async function keep(variant, { report }) {
   isPaused = false;
   // The tables may have been replaced since the page was opened.
   if (SITE.packed.length === 0) startAfresh();
-  const [files, progress, kept] = await Promise.all([filesOf(variant), share(variant), storage.keptKeys()]);
+  const [files, progress, kept] = await Promise.all([
+    filesOf(variant),
+    share(variant),
+    storage.keptKeys(),
+  ]);
   files.forEach((file) => allowed.add(file.name));
-  const count = (/** @type {number} */ bytes) => report({ ...progress, kept: (progress.kept += bytes) });
+  const count = (/** @type {number} */ bytes) =>
+    report({ ...progress, kept: (progress.kept += bytes) });
   count(0);
 
   /** @type {(() => Promise<void>)[]} */
@@ -96,11 +122,15 @@ export async function keep(variant, { report }) {
       await (await arrive(step)).stored.catch(noRoom);
       count(step.length);
     };
-    tasks.push(...("parts" in file ? steps.map((step) => () => keepPart(step)) : [() => keepTable(file, steps, count)]));
+    tasks.push(
+      ...("parts" in file
+        ? steps.map((step) => () => keepPart(step))
+        : [() => keepTable(file, steps, count)]),
+    );
   }
   const failures = /** @type {unknown[]} */ ([]);
   const lane = async () => {
-    for (let task; !isPaused && failures.length === 0 && (task = tasks.shift()); ) {
+    for (let task; !isPaused && failures.length === 0 && (task = tasks.shift());) {
       await task().catch((error) => failures.push(error));
     }
   };

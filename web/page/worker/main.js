@@ -11,7 +11,16 @@ import { program } from "./program.js";
 const [MORE_TRIES, PAUSE_MS] = [2, 700];
 
 /** @type {Record<string, (...details: any[]) => unknown>} Each gets a signal and a way to report last. */
-const jobs = { program: () => program(), call, isReachable, share, keep, pause, remove, removeEarlier };
+const jobs = {
+  program: () => program(),
+  call,
+  isReachable,
+  share,
+  keep,
+  pause,
+  remove,
+  removeEarlier,
+};
 /** @type {Map<number, AbortController>} */
 const underWay = new Map();
 
@@ -37,11 +46,16 @@ function described(error) {
 
 self.onmessage = async ({ data: { id, job, details, program: given } }) => {
   if (job === "cancel") return underWay.get(id)?.abort();
-  const { signal } = /** @type {AbortController} */ (underWay.set(id, new AbortController()).get(id));
+  const { signal } = /** @type {AbortController} */ (
+    underWay.set(id, new AbortController()).get(id)
+  );
   const report = (/** @type {unknown} */ progress) => postMessage({ id, progress });
   try {
     if (given) await program(given);
-    postMessage({ id, answer: await throughShortCuts(() => jobs[job](...details, { signal, report })) });
+    postMessage({
+      id,
+      answer: await throughShortCuts(() => jobs[job](...details, { signal, report })),
+    });
   } catch (error) {
     postMessage({ id, failure: described(error) });
   } finally {

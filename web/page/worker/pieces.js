@@ -25,7 +25,9 @@ const arriving = new Map();
  */
 export function piecesAround(file, offset, length) {
   if ("parts" in file) {
-    const parts = file.parts.filter((part) => part.offset < offset + length && offset < part.offset + part.length);
+    const parts = file.parts.filter(
+      (part) => part.offset < offset + length && offset < part.offset + part.length,
+    );
     return parts.map((part) => ({ file, offset: part.offset, length: part.length, part }));
   }
   const front = file.length - file.indexEnd <= SMALL_BYTES ? file.length : file.indexEnd;
@@ -80,7 +82,8 @@ export async function recall(pieces) {
  */
 export function arrive(piece) {
   const part = /** @type {Part} */ (piece.part);
-  const fetched = () => fetchPart(part).then((bytes) => ({ bytes, stored: keepStep(piece, bytes) }));
+  const fetched = () =>
+    fetchPart(part).then((bytes) => ({ bytes, stored: keepStep(piece, bytes) }));
   const arrival = arriving.get(part) ?? fetched();
   arriving.set(part, arrival);
   const done = () => arriving.delete(part);
@@ -90,7 +93,9 @@ export function arrive(piece) {
 
 /** @param {Piece[]} pieces They are of tables. */
 function runsOf(pieces) {
-  const inOrder = pieces.toSorted((one, other) => one.file.name.localeCompare(other.file.name) || one.offset - other.offset);
+  const inOrder = pieces.toSorted(
+    (one, other) => one.file.name.localeCompare(other.file.name) || one.offset - other.offset,
+  );
   /** @type {{table: Table, start: number, end: number, pieces: Piece[]}[]} */
   const runs = [];
   for (const piece of inOrder) {
@@ -128,7 +133,9 @@ export async function download(pieces, onFailure) {
       ({ bytes }) => hold(piece, bytes),
       (error) => onFailure(piece, error),
     );
-  const [parts, others] = [true, false].map((isPart) => pieces.filter((piece) => Boolean(piece.part) === isPart));
+  const [parts, others] = [true, false].map((isPart) =>
+    pieces.filter((piece) => Boolean(piece.part) === isPart),
+  );
   await Promise.all([...parts.map(fetchWhole), ...runsOf(others).map(fetchRun)]);
   arrived.forEach((arrival) => hold(...arrival));
   // The page works without storage, only more slowly.

@@ -17,10 +17,15 @@ let loaded;
  */
 async function ownFile(name) {
   const url = new URL(name, ROOT);
-  const response = await fetch(url, { integrity: SITE.files[name], cache: "no-cache" }).catch(() => {
-    throw outage(new Failure("fault", "it cannot be loaded, or is not the file that web/build wrote", name));
-  });
-  const keep = async () => (await caches.open(`${ROOT} ${SITE.version}`)).put(url, response.clone());
+  const response = await fetch(url, { integrity: SITE.files[name], cache: "no-cache" }).catch(
+    () => {
+      throw outage(
+        new Failure("fault", "it cannot be loaded, or is not the file that web/build wrote", name),
+      );
+    },
+  );
+  const keep = async () =>
+    (await caches.open(`${ROOT} ${SITE.version}`)).put(url, response.clone());
   await keep().catch(() => {});
   return new Uint8Array(await response.arrayBuffer());
 }
@@ -28,7 +33,10 @@ async function ownFile(name) {
 /** @returns {Promise<Program>} */
 async function fetchProgram() {
   const [wasm, ...tables] = await watched(Promise.all(["malom.wasm", ...ENDING].map(ownFile)));
-  return { code: await WebAssembly.compile(wasm), ending: tables.map((bytes, place) => [ENDING[place], bytes]) };
+  return {
+    code: await WebAssembly.compile(wasm),
+    ending: tables.map((bytes, place) => [ENDING[place], bytes]),
+  };
 }
 
 /**

@@ -31,9 +31,17 @@ function reader(files, wanted, most) {
   let missesLeft = most * MOST_MISSES_A_PIECE;
   return (name, offset, into) => {
     let isWhole = true;
-    for (const piece of piecesAround(/** @type {DataFile} */ (files.get(name)), offset, into.length)) {
+    for (const piece of piecesAround(
+      /** @type {DataFile} */ (files.get(name)),
+      offset,
+      into.length,
+    )) {
       const [bytes, start] = [heldPiece(piece), Math.max(offset, piece.offset)];
-      if (bytes) into.set(bytes.subarray(start - piece.offset, offset + into.length - piece.offset), start - offset);
+      if (bytes)
+        into.set(
+          bytes.subarray(start - piece.offset, offset + into.length - piece.offset),
+          start - offset,
+        );
       else wanted.set(placeOf(piece), piece);
       isWhole &&= Boolean(bytes);
     }
@@ -56,7 +64,7 @@ function mayFetch({ file, part }) {
 export async function inRounds(files, job, { mostInARound, mostInAll = Infinity, signal }) {
   /** @type {Map<string, unknown>} A piece that turns out not to be needed may fail harmlessly. */
   const failures = new Map();
-  for (let fetched = 0; ; ) {
+  for (let fetched = 0; ;) {
     // A message that cancels it may be waiting.
     if (signal) await new Promise((done) => setTimeout(done));
     signal?.throwIfAborted();
@@ -79,10 +87,15 @@ export async function inRounds(files, job, { mostInARound, mostInAll = Infinity,
     if (fetched > mostInAll || (mostInAll < Infinity && !mayFetch(needed))) throw new TooCostly();
     if (!mayFetch(needed)) {
       const rest = needed.file.length - (await keptBytes([needed.file]).catch(() => 0));
-      throw new Failure("consent", `From here on, the values take a download of ${size(rest)}. It stays on this device.`);
+      throw new Failure(
+        "consent",
+        `From here on, the values take a download of ${size(rest)}. It stays on this device.`,
+      );
     }
     // Parts are large, so only those are fetched that the run is sure to need, or that are small.
-    const likely = pieces.filter((piece) => !piece.part || piece.part.isOpening || piece === needed);
+    const likely = pieces.filter(
+      (piece) => !piece.part || piece.part.isOpening || piece === needed,
+    );
     await download(likely, (piece, error) => failures.set(placeOf(piece), error));
   }
 }

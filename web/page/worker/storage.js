@@ -152,7 +152,10 @@ export async function forget(file) {
 export function keptKeys() {
   const beforeTheBytes = IDBKeyRange.upperBound([], true);
   return using("tables", "readonly", async (store) => {
-    const [keys, records] = await Promise.all([result(store.getAllKeys(beforeTheBytes)), result(store.getAll(beforeTheBytes))]);
+    const [keys, records] = await Promise.all([
+      result(store.getAllKeys(beforeTheBytes)),
+      result(store.getAll(beforeTheBytes)),
+    ]);
     return new Map(keys.map((key, place) => [String(key), records[place].length]));
   });
 }
@@ -185,8 +188,12 @@ export async function bytesBeside(files) {
  * @returns {Promise<Uint8Array[]>}
  */
 export async function keptHeads(keys) {
-  const others = [...(await keptKeys())].filter(([key, length]) => length === undefined && !keys.has(key));
-  return using("tables", "readonly", (store) => Promise.all(others.map(([key]) => result(store.get([key, 0])))));
+  const others = [...(await keptKeys())].filter(
+    ([key, length]) => length === undefined && !keys.has(key),
+  );
+  return using("tables", "readonly", (store) =>
+    Promise.all(others.map(([key]) => result(store.get([key, 0])))),
+  );
 }
 
 /**
@@ -214,12 +221,16 @@ export function markWhole(table) {
 /** @param {string[]} keys */
 export function dropFiles(keys) {
   return using("tables", "readwrite", async (store) => {
-    for (const key of keys) [key, stepsIn(key), placesIn(key)].forEach((range) => store.delete(range));
+    for (const key of keys)
+      [key, stepsIn(key), placesIn(key)].forEach((range) => store.delete(range));
   });
 }
 
 /** @param {DataFile[]} files */
 export async function dropAllBeside(files) {
-  const [own, all] = [new Set(files.map(keyOf)), new Set([...(await keptKeys()).keys()].map(fileKeyIn))];
+  const [own, all] = [
+    new Set(files.map(keyOf)),
+    new Set([...(await keptKeys()).keys()].map(fileKeyIn)),
+  ];
   await dropFiles([...all].filter((key) => !own.has(key)));
 }

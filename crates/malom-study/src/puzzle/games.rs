@@ -8,7 +8,7 @@ use malom_db::{Database, Error, Game, Limits, Position, Sector, Setup, Variant};
 use crate::{opponent::by_sight, sample::take_any, sight::after};
 
 const MOST_PLIES: usize = 300;
-/// A game ends when it has passed through so many wanted positions.
+/// A game ends when it has passed through so many wanted positions, or leaves them after half as many.
 const MOST_POSITIONS: usize = 50;
 /// With more, as when a side flies, a long look takes too long.
 const FEW_TURNS: usize = 24;
@@ -58,11 +58,13 @@ impl Games {
         for _ in 0..MOST_PLIES {
             let stays = |&turn: &_| is_in(&self.on_the_way, &after(&position, turn));
             let turns = Vec::from_iter(position.turns().filter(stays));
-            if turns.is_empty() || passed.len() == MOST_POSITIONS {
+            let is_wanted = is_in(&self.wanted, &position);
+            let enough = if is_wanted { MOST_POSITIONS } else { MOST_POSITIONS / 2 };
+            if turns.is_empty() || passed.len() >= enough {
                 break;
             }
             // Careless turns take the game to its endings.
-            let plies = [1, 2, 2, 2, 4][usize::from(self.rng.u8(..5))];
+            let plies = [if is_wanted { 2 } else { 1 }, 2, 2, 2, 4][usize::from(self.rng.u8(..5))];
             let plies = if turns.len() > FEW_TURNS { plies.min(2) } else { plies };
             let game = Game::new(position, Limits::NONE);
             let turn = by_sight(database, &game, turns, plies, &mut self.rng)?;
