@@ -1,5 +1,6 @@
 //! The handle through which positions are looked up, with all its public methods, and the ranker.
 
+mod batch;
 mod candidate;
 #[cfg(feature = "sectors")]
 pub mod differential;
@@ -131,8 +132,9 @@ impl Database {
         }
     }
 
-    /// Appends the answer of [`Database::evaluate`] for each position. Lookups in sector files
-    /// overlap their memory reads, which pays most in large ones.
+    /// Appends the answer of [`Database::evaluate`] for each position, several times as fast. Lookups in
+    /// sector files overlap their memory reads. Those in tables are grouped by what they read, and use every
+    /// core.
     ///
     /// After an error, `answers` ends with the position before it.
     pub fn evaluate_batch(
@@ -141,13 +143,14 @@ impl Database {
         answers: &mut Vec<Answer<Evaluation>>,
     ) -> Result<(), Error> {
         answers.reserve(positions.len());
-        self.each_value_in_memory(positions, |position, value| {
-            answers.push(match value {
-                Some(value) => Answer::Known(value.into()),
-                None => self.evaluate(position)?,
-            });
-            Ok(())
-        })
+        positions
+            .chunks(self.batch_size())
+            .try_for_each(|some| self.evaluate_together(some, answers))
+    }
+
+    /// How many positions a batch takes together, within [`Options::batch_memory`].
+    pub fn batch_size(&self) -> usize {
+        batch::size_within(self.store.batch_memory)
     }
 
     /// As [`Database::evaluate`], with [`Evaluation::to_removal`].

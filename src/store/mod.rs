@@ -27,6 +27,7 @@ pub(crate) struct Store {
     #[cfg(feature = "sectors")]
     pub(crate) sector_files: sector_files::SectorFiles,
     pub(crate) tables: TableSet,
+    pub(crate) batch_memory: u64,
     pub(crate) remarks: Vec<String>,
     pub(crate) folders: Vec<PathBuf>,
 }
@@ -63,6 +64,7 @@ impl Store {
         }
         let folders = catalogs.iter().map(|catalog| catalog.folder.clone());
         Store {
+            batch_memory: options.batch_memory,
             folders: folders.filter(|folder| folder.is_absolute()).collect(),
             tables: TableSet::new(sources, packed, options.table_cache_limit),
             remarks: catalogs.iter_mut().filter_map(|catalog| catalog.remark.take()).collect(),

@@ -14,6 +14,7 @@ pub struct Options {
     pub(crate) portable: bool,
     pub(crate) trust_sector_files: bool,
     pub(crate) table_cache_limit: u64,
+    pub(crate) batch_memory: u64,
 }
 
 impl Default for Options {
@@ -31,6 +32,7 @@ impl Options {
             portable: false,
             trust_sector_files: false,
             table_cache_limit: 32 << 20,
+            batch_memory: 256 << 20,
         }
     }
 
@@ -57,6 +59,14 @@ impl Options {
     /// come on top of that.
     pub const fn table_cache_limit(mut self, bytes: u64) -> Options {
         self.table_cache_limit = bytes;
+        self
+    }
+
+    /// The most bytes that one [batch](crate::Database::evaluate_batch) works in, beside its positions and
+    /// answers. The default is 256 MiB. With more, more of its lookups share their work. With 0 they are made
+    /// one by one, on the calling thread.
+    pub const fn batch_memory(mut self, bytes: u64) -> Options {
+        self.batch_memory = bytes;
         self
     }
 

@@ -84,7 +84,7 @@ impl DecodedCache {
             None => place + 1,
         };
         let (mut words, mut count) = (vec![0; wanted.div_ceil(32) as usize], 0);
-        file.decode(model, unit, wanted, |_, _, outcome| {
+        file.decode(&mut Default::default(), model, unit, wanted, |_, _, outcome| {
             words[count as usize / 32] |= ((outcome as i8 + 1) as u64) << (2 * (count % 32));
             count += 1;
         })?;

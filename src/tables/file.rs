@@ -1,5 +1,7 @@
 //! One table, with its header and index checked. Its blocks are checked as they are read.
 
+use std::ops::Range;
+
 use super::{
     layout::{Block, BlockEntry, Coding, Decoder, Header, Model, Numbering},
     named::NamedSource,
@@ -24,6 +26,14 @@ struct Place {
     offset: u64,
     first_unit: u32,
     checksum: u32,
+}
+
+/// The last block that was read from one file, for a caller that goes through its units in order.
+#[derive(Default)]
+pub(crate) struct HeldBlock {
+    number: usize,
+    units: Range<u32>,
+    bytes: Vec<u8>,
 }
 
 impl TableFile {
@@ -66,18 +76,22 @@ impl TableFile {
     #[inline(always)]
     pub(crate) fn decode(
         &self,
+        held: &mut HeldBlock,
         model: &Model,
         unit: u32,
         most: u32,
         mut each: impl FnMut(u32, usize, Outcome),
     ) -> Result<(), Error> {
-        let number = self.index.partition_point(|place| place.first_unit <= unit) - 1;
-        let [first, end] = [number, number + 1].map(|block| self.index[block].first_unit);
-        let block = self.block(number)?;
-        let Some(bytes) = Block::unit(&block, (end - first) as usize, (unit - first) as usize)
+        if !held.units.contains(&unit) {
+            let number = self.index.partition_point(|place| place.first_unit <= unit) - 1;
+            let units = self.index[number].first_unit..self.index[number + 1].first_unit;
+            *held = HeldBlock { number, units, bytes: self.block(number)? };
+        }
+        let Some(bytes) =
+            Block::unit(&held.bytes, held.units.len(), (unit - held.units.start) as usize)
         else {
             return Err(self.source.bad_block(
-                self.index[number].offset,
+                self.index[held.number].offset,
                 "has lengths that do not add up to its size",
             ));
         };

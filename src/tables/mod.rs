@@ -6,6 +6,7 @@
 //! [`Database::open`](crate::Database::open) takes either. This module is for reading tables from a
 //! [`Source`] of your own, and for checking a [`Table`].
 
+mod batch;
 mod boards;
 mod cache;
 mod counts;
@@ -18,6 +19,7 @@ mod named;
 mod packed;
 mod search;
 mod set;
+mod shares;
 mod source;
 mod table;
 
@@ -25,6 +27,7 @@ use self::distance_file::DistanceFile;
 pub use self::{
     counts::OutcomeCounts,
     packed::PackedFile,
+    shares::in_shares,
     source::Source,
     table::{LongWins, Table},
 };

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A search reaches stored tables within so many plies. That bounds the work of a probe.
-const DEEPEST_SEARCH: u32 = 3;
+pub(super) const DEEPEST_SEARCH: u32 = 3;
 
 /// Something for each of a database's two kinds of table file.
 pub(crate) struct ByKind<T> {
@@ -53,11 +53,15 @@ fn slots<F>(sources: BTreeMap<Sector, NamedSource>) -> Slots<F> {
 }
 
 /// The sector's own file, or else that of another game which has the same table.
-fn find<F>(slots: &[Slot<F>], sector: Sector) -> Option<&Slot<F>> {
+fn place_of<F>(slots: &[Slot<F>], sector: Sector) -> Option<usize> {
     let essence = sector.0.essence();
-    let from_first = &slots[slots.partition_point(|slot| slot.essence < essence)..];
-    let mut equal = from_first.iter().take_while(|slot| slot.essence == essence);
-    equal.clone().find(|slot| slot.sector == sector).or_else(|| equal.next())
+    let first = slots.partition_point(|slot| slot.essence < essence);
+    let mut equal = (first..slots.len()).take_while(|&place| slots[place].essence == essence);
+    equal.clone().find(|&place| slots[place].sector == sector).or_else(|| equal.next())
+}
+
+fn find<F>(slots: &[Slot<F>], sector: Sector) -> Option<&Slot<F>> {
+    place_of(slots, sector).map(|place| &slots[place])
 }
 
 impl Slot<TableFile> {
@@ -166,7 +170,30 @@ impl TableSet {
         self.search(position, bounds, DEEPEST_SEARCH, judge)
     }
 
-    fn search(
+    /// The table file whose entry holds for a position, if one is at hand, and its place in the set.
+    pub(super) fn file_with(
+        &self,
+        position: &Position,
+    ) -> Result<Option<(usize, &TableFile)>, Error> {
+        let is_an_entry = position.outcome().is_none() && position.is_as_stored();
+        let Some(place) = place_of(&self.outcomes, Sector(position.counts)).filter(|_| is_an_entry)
+        else {
+            return Ok(None);
+        };
+        Ok(if_at_hand(self.file_at(place))?.map(|file| (place, file)))
+    }
+
+    pub(super) fn file_at(&self, place: usize) -> Result<&TableFile, Error> {
+        self.outcomes[place].file()
+    }
+
+    /// Whether a table that stores nothing can be searched from there.
+    pub(super) fn may_search(position: &Position, plies_left: u32) -> bool {
+        let sector = Sector(position.counts);
+        plies_left > 0 && !(sector.has_moves() && sector.move_limit().is_some())
+    }
+
+    pub(super) fn search(
         &self,
         position: &Position,
         bounds: [Outcome; 2],
@@ -194,7 +221,7 @@ impl TableSet {
             let outcome = if_at_hand(outcome)?;
             return Ok(outcome.map_or(Answer::NotCovered(sector), Answer::Known));
         }
-        if plies_left == 0 || sector.has_moves() && sector.move_limit().is_some() {
+        if !TableSet::may_search(position, plies_left) {
             let cause = "it stores no outcomes, and nor do the tables that lead to it";
             return Err(slot.source.damaged(cause));
         }

@@ -90,8 +90,9 @@ impl<'a> Table<'a> {
         let Some(model) = &file.model else { return Ok(()) };
         let length = file.header.unit_length;
         let [first, end] = [rows.start, rows.end].map(|row| file.numbering.number_at(row, 0));
+        let mut block = Default::default();
         for unit in first / u64::from(length)..end.div_ceil(length.into()) {
-            file.decode(model, unit as u32, length, |row, colouring, outcome| {
+            file.decode(&mut block, model, unit as u32, length, |row, colouring, outcome| {
                 if rows.contains(&row) {
                     each(row, colouring, outcome);
                 }

@@ -6,7 +6,7 @@ use malom_db::Database;
 use malom_study::{
     Error,
     record::Records,
-    review::{Review, Settings},
+    review::{GAMES_TOGETHER, Review, Settings},
 };
 
 use crate::status::{Failure, Status, complain, in_text};
@@ -30,45 +30,50 @@ pub fn each_game(
     status: &mut Status,
     mut each: impl FnMut(FileGame) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut records = Records::new(text);
-    let with_text = || Some((records.next()?, records.last_text().map(str::to_owned)));
+    let mut source = Records::new(text);
+    let with_text = || Some((source.next()?, source.last_text().map(str::to_owned)));
     let (mut games, mut number, mut is_covered) =
         (std::iter::from_fn(with_text).peekable(), 0, false);
     if games.peek().is_none() {
         return Err(format!("{name}: it has no turn").into());
     }
-    while let Some((record, text)) = games.next() {
-        number += 1;
-        let is_one_of_many = number > 1 || games.peek().is_some();
-        let place = if is_one_of_many { format!("{name}: game {number}") } else { name.clone() };
-        for note in record.iter().flat_map(|record| record.notes()) {
-            complain(format_args!("{place}: {note}"));
+    while games.peek().is_some() {
+        let (records, texts): (Vec<_>, Vec<_>) = games.by_ref().take(GAMES_TOGETHER).unzip();
+        let is_one_of_many = number > 0 || records.len() > 1;
+        for ((record, text), review) in
+            records.iter().zip(texts).zip(Review::of_all(database, &records, settings))
+        {
+            number += 1;
+            let place =
+                if is_one_of_many { format!("{name}: game {number}") } else { name.clone() };
+            for note in record.iter().flat_map(|record| record.notes()) {
+                complain(format_args!("{place}: {note}"));
+            }
+            each(FileGame {
+                number,
+                is_one_of_many,
+                review: review.as_ref().ok(),
+                text: text.as_deref(),
+            })?;
+            is_covered |= tell_of_faults(&place, review, status);
         }
-        let review = match &record {
-            Ok(record) => Review::new(database, record, settings),
-            Err(error) => Err(error.clone()),
-        };
-        each(FileGame {
-            number,
-            is_one_of_many,
-            review: review.as_ref().ok(),
-            text: text.as_deref(),
-        })?;
-
-        let mut fail = |error: Error| {
-            *status = Status::Failed;
-            complain(in_text(&place, error));
-        };
-        let Ok(review) = review.map_err(&mut fail) else { continue };
-        review.faults().cloned().for_each(fail);
-        for note in review.notes() {
-            complain(format_args!("{place}: {note}"));
-        }
-        let mut turns = review.branches().flat_map(|branch| &branch.turns);
-        is_covered |= turns.any(|turn| turn.outcome().is_some());
     }
     if !is_covered {
         *status = (*status).max(Status::NotCovered);
     }
     Ok(())
+}
+
+/// Returns whether any of its turns is covered.
+fn tell_of_faults(place: &str, review: Result<Review, Error>, status: &mut Status) -> bool {
+    let mut fail = |error: Error| {
+        *status = Status::Failed;
+        complain(in_text(place, error));
+    };
+    let Ok(review) = review.map_err(&mut fail) else { return false };
+    review.faults().cloned().for_each(fail);
+    for note in review.notes() {
+        complain(format_args!("{place}: {note}"));
+    }
+    review.branches().flat_map(|branch| &branch.turns).any(|turn| turn.outcome().is_some())
 }

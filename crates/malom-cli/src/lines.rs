@@ -40,9 +40,17 @@ impl<'a> Lines<'a> {
             [] => Box::new(io::empty()),
             _ => Box::new(source),
         };
-        let reader = BufReader::with_capacity(1 << 16, source);
+        let reader = BufReader::with_capacity(1 << 20, source);
         let line = Vec::new();
         Ok(Lines { reader, line, number: 0, skipping: false, after_carriage_return: false })
+    }
+
+    /// Whether the next line has come whole, so that reading it cannot block.
+    pub fn has_one_at_hand(&self) -> bool {
+        // A line's end may be two bytes, of which the first has been read.
+        let rest =
+            self.reader.buffer().get(usize::from(self.after_carriage_return)..).unwrap_or_default();
+        !self.skipping && memchr::memchr2(b'\n', b'\r', rest).is_some()
     }
 
     /// The next line and its number. `before_waiting` runs before every read that may block.

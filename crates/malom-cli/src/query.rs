@@ -88,6 +88,10 @@ pub struct Query {
     no_answer: bool,
 }
 
+/// So many answers to a list are in memory at once.
+const VALUES_TOGETHER: usize = 16_384;
+const RANKINGS_TOGETHER: usize = 512;
+
 #[derive(Clone, Copy)]
 pub enum Depth {
     Value,
@@ -147,7 +151,7 @@ pub fn run(query: &Query, depth: Depth, status: &mut Status) -> Result<(), Failu
                 file.fill_buf().map_err(|error| files::at(path, error))?;
                 answerer.answer_list(file, &format!("{}: ", path.display()))?;
             }
-            _ => answerer.answer(&listed, "")?,
+            _ => answerer.take_all(&mut vec![Entry::Position(listed.clone())], "")?,
         }
         if let (Some(path), Ok(position), true) = (&query.svg, listed.position, answerer.answered) {
             files::replace(path, &answerer.picture(position)?)?;
@@ -177,23 +181,43 @@ impl Answerer<'_> {
     fn answer_list(&mut self, source: impl BufRead, place: &str) -> io::Result<()> {
         let (mut lines, mut positions, mut entries) =
             (Lines::new(source)?, Positions::new(self.query.game.variant), Vec::new());
+        let most = if self.question.turns { RANKINGS_TOGETHER } else { VALUES_TOGETHER };
         while let Some((number, line)) = lines.next(|| self.out.flush())? {
             positions.read(number, line, &mut entries);
-            entries.drain(..).try_for_each(|entry| self.take(entry, place))?;
+            // Those that have come together are answered together, and none waits for more input.
+            if entries.len() >= most || !lines.has_one_at_hand() {
+                self.take_all(&mut entries, place)?;
+            }
         }
         positions.finish(&mut entries);
-        entries.into_iter().try_for_each(|entry| self.take(entry, place))
+        self.take_all(&mut entries, place)
     }
 
-    fn take(&mut self, entry: Entry, place: &str) -> io::Result<()> {
-        match (entry, &mut self.sheet) {
-            (Entry::Position(listed), _) => self.answer(&listed, place),
-            (Entry::Header(names, delimiter), Some(sheet)) => {
-                sheet.write_header(&mut self.out, names, delimiter)
+    fn take_all(&mut self, entries: &mut Vec<Entry>, place: &str) -> io::Result<()> {
+        let positions = Vec::from_iter(entries.iter().filter_map(|entry| match entry {
+            Entry::Position(listed) => listed.position.clone().ok(),
+            _ => None,
+        }));
+        let mut analyses = Analysis::of_all(&self.database, &positions, self.question).into_iter();
+        for entry in entries.drain(..) {
+            match (entry, &mut self.sheet) {
+                (Entry::Position(listed), _) => {
+                    let reply = listed.position.clone().and_then(|_| {
+                        analyses
+                            .next()
+                            .expect("each position has one")
+                            .map_err(|error| error.to_string())
+                    });
+                    self.answer(&listed, reply, place)?;
+                }
+                (Entry::Header(names, delimiter), Some(sheet)) => {
+                    sheet.write_header(&mut self.out, names, delimiter)?
+                }
+                (Entry::Note(note), _) => self.complain(format!("{place}{note}"))?,
+                _ => {}
             }
-            (Entry::Note(note), _) => self.complain(format!("{place}{note}")),
-            _ => Ok(()),
         }
+        Ok(())
     }
 
     fn complain(&mut self, message: String) -> io::Result<()> {
@@ -203,12 +227,12 @@ impl Answerer<'_> {
         Ok(())
     }
 
-    fn answer(&mut self, listed: &Listed, place: &str) -> io::Result<()> {
-        let reply = match &listed.position {
-            Ok(position) => Analysis::of(&self.database, *position, self.question)
-                .map_err(|error| error.to_string()),
-            Err(cause) => Err(cause.clone()),
-        };
+    fn answer(
+        &mut self,
+        listed: &Listed,
+        reply: Result<Analysis, String>,
+        place: &str,
+    ) -> io::Result<()> {
         *self.status = (*self.status).max(match reply {
             Ok(Analysis { value: Answer::Known(_), .. }) => Status::Answered,
             Ok(_) => Status::NotCovered,

@@ -119,7 +119,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
         } else if arguments.summary {
             view::write_json(&mut out, &SummaryObject::new(game.number, review, &summary))?;
         } else {
-            for object in ReviewObject::all_of(game.number, &review.main, false) {
+            for object in ReviewObject::all_of(game.number, &review.main) {
                 view::write_json(&mut out, &object)?;
             }
         }

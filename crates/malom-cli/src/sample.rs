@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use clap::Args;
 use malom_db::{Answer, Outcome, Sector};
-use malom_study::{sample::sample, text};
+use malom_study::{opponent::Strength, sample::sample, text};
 
 use crate::{
     args::{DbFlag, PlaceFlags},
@@ -46,6 +46,11 @@ pub struct SampleArgs {
     #[arg(long)]
     balanced: bool,
 
+    /// Take them from the games of this opponent, and not from random boards: beginner, club, expert or
+    /// perfect
+    #[arg(long, value_name = "STRENGTH")]
+    play: Option<Strength>,
+
     #[command(flatten)]
     source: DbFlag,
 
@@ -56,7 +61,7 @@ pub struct SampleArgs {
 pub fn run(arguments: &SampleArgs, status: &mut Status) -> Result<(), Failure> {
     let (database, mut filter) = (arguments.source.open()?, arguments.place.filter()?);
     (filter.outcomes, filter.balanced) = (arguments.outcomes.clone(), arguments.balanced);
-    filter.distance = arguments.to_removal.clone();
+    (filter.distance, filter.play) = (arguments.to_removal.clone(), arguments.play);
     let sample = match sample(&database, &filter, arguments.count, arguments.seed)? {
         Answer::Known(sample) => sample,
         Answer::NotCovered(sector) => return not_covered(&database, sector, status),

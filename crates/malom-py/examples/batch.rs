@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                     ..Setup::default()
                 })?);
             }
-            malom_study::actions::outcomes(&database, &positions, &mut outcomes)?;
+            outcomes.extend(malom_study::labels::outcomes(&database, &positions)?);
         }
         black_box(outcomes);
         best = best.min(start.elapsed().as_secs_f64());

@@ -1,10 +1,8 @@
 //! Positions as the rows of an array. `_arrays.py` has checked each array's shape and type.
 
-use std::time::{Duration, Instant};
-
-use malom_db::{Color, Position, Setup, Variant};
-use malom_study::{actions, text};
-use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
+use malom_db::{Color, Position, Setup, Turn, Variant, tables::layout::Symmetry};
+use malom_study::{actions, picture, sample::Phase, text};
+use numpy::{Element, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::errors::{Raise, bad_input, parse};
@@ -28,17 +26,11 @@ pub fn row_of(position: &Position) -> Row {
 
 /// That of a position from play. A row has no clock and no ban, and in some games those count.
 pub fn whole_row_of(position: &Position) -> Result<Row, String> {
-    let (Setup { clock, removal_pending, .. }, row) = (position.setup(), row_of(position));
-    let has_a_limit = position.sector().is_some_and(|sector| sector.move_limit().is_some());
-    let changes_the_mover = removal_pending && clock > 0 && {
-        let stopped = position.without_clock();
-        stopped.turns().any(|removal| stopped.keeps_the_turn(removal))
-    };
-    if position.has_bans() || clock > 0 && has_a_limit || changes_the_mover {
+    if !actions::needs_no_history(position) {
         let game = position.variant();
         return Err(format!("a row has no clock or ban, and in {game} \"{position}\" needs them"));
     }
-    Ok(row)
+    Ok(row_of(position))
 }
 
 #[inline]
@@ -62,98 +54,133 @@ pub fn position_of(row: &Row, variant: Variant) -> Result<Position, String> {
     .map_err(|error| error.to_string())
 }
 
-/// Hands `each` the positions a few at a time, with the interpreter's lock released.
-pub fn in_batches(
-    rows: &Rows<'_>,
-    variant: Variant,
-    mut each: impl FnMut(&[Position]) -> PyResult<()> + Send,
-) -> PyResult<()> {
-    const BATCH: usize = 1024;
-    /// After so long, Python gets to see a Ctrl-C.
-    const STRETCH: Duration = Duration::from_millis(100);
-    let (py, rows) = (rows.py(), rows.as_slice()?.as_chunks().0);
-    let (mut positions, mut done) = (Vec::with_capacity(BATCH), 0);
-    while done < rows.len() {
-        py.detach(|| {
-            let start = Instant::now();
-            while done < rows.len() && start.elapsed() < STRETCH {
-                positions.clear();
-                for (row, number) in rows[done..].iter().take(BATCH).zip(done..) {
-                    positions.push(
-                        position_of(row, variant)
-                            .map_err(|cause| bad_input(format!("positions[{number}]: {cause}")))?,
-                    );
-                }
-                each(&positions)?;
-                done += positions.len();
-            }
-            Ok::<(), PyErr>(())
-        })?;
-        py.check_signals()?;
-    }
-    Ok(())
-}
-
-#[pyfunction]
-pub fn canonical_keys<'py>(rows: Rows<'py>, variant: &str) -> PyResult<Flat<'py, u64>> {
-    let mut keys = Vec::new();
-    in_batches(&rows, parse(variant)?, |positions| {
-        keys.extend(positions.iter().map(Position::canonical_key));
-        Ok(())
-    })?;
-    Ok(PyArray1::from_vec(rows.py(), keys))
-}
-
-#[pyfunction]
-pub fn legal_actions<'py>(rows: Rows<'py>, variant: &str) -> PyResult<Flat<'py, bool>> {
-    let mut all = Vec::new();
-    in_batches(&rows, parse(variant)?, |positions| {
-        for position in positions {
-            let mut legal = [false; actions::COUNT];
-            position.turns().for_each(|turn| legal[actions::number(turn)] = true);
-            all.extend(legal);
+/// `first` is the place of the first row in the caller's array.
+pub fn positions_of(rows: &Rows<'_>, variant: Variant, first: usize) -> PyResult<Vec<Position>> {
+    let (py, rows) = (rows.py(), rows.as_slice()?.as_chunks::<6>().0);
+    py.detach(|| {
+        let mut positions = Vec::with_capacity(rows.len());
+        for (row, place) in rows.iter().zip(first..) {
+            let refuse = |cause| bad_input(format!("positions[{place}]: {cause}"));
+            positions.push(position_of(row, variant).map_err(refuse)?);
         }
-        Ok(())
-    })?;
+        Ok(positions)
+    })
+}
+
+/// Gathers what `each` says of every row, with the interpreter's lock released.
+fn mapped<'py, T: Element + Send>(
+    (rows, variant, first): (Rows<'py>, &str, usize),
+    mut each: impl FnMut(&Position, &mut Vec<T>) -> PyResult<()> + Send,
+) -> PyResult<Flat<'py, T>> {
+    let (positions, mut all) = (positions_of(&rows, parse(variant)?, first)?, Vec::new());
+    rows.py().detach(|| positions.iter().try_for_each(|position| each(position, &mut all)))?;
     Ok(PyArray1::from_vec(rows.py(), all))
+}
+
+#[pyfunction]
+pub fn canonical_keys<'py>(
+    rows: Rows<'py>,
+    first: usize,
+    variant: &str,
+) -> PyResult<Flat<'py, u64>> {
+    mapped((rows, variant, first), |position, keys| {
+        keys.push(position.canonical_key());
+        Ok(())
+    })
+}
+
+#[pyfunction]
+pub fn phases<'py>(rows: Rows<'py>, first: usize, variant: &str) -> PyResult<Flat<'py, i8>> {
+    mapped((rows, variant, first), |position, phases| {
+        phases.push(Phase::of_position(position) as i8);
+        Ok(())
+    })
+}
+
+#[pyfunction]
+pub fn legal_actions<'py>(
+    rows: Rows<'py>,
+    first: usize,
+    variant: &str,
+) -> PyResult<Flat<'py, bool>> {
+    mapped((rows, variant, first), |position, all| {
+        let mut legal = [false; actions::COUNT];
+        position.turns().for_each(|turn| legal[actions::number(turn)] = true);
+        all.extend(legal);
+        Ok(())
+    })
 }
 
 #[pyfunction]
 pub fn next_positions<'py>(
     rows: Rows<'py>,
-    numbers: PyReadonlyArray1<'py, u32>,
+    first: usize,
     variant: &str,
+    numbers: PyReadonlyArray1<'py, u32>,
 ) -> PyResult<Flat<'py, u32>> {
-    let (mut numbers, mut next) = (numbers.as_slice()?.iter().enumerate(), Vec::new());
-    in_batches(&rows, parse(variant)?, |positions| {
-        for (position, (place, &number)) in positions.iter().zip(&mut numbers) {
-            let bad = |cause: &str| bad_input(format!("actions[{place}]: {cause}"));
-            let action = actions::action(number as usize).ok_or_else(|| bad(NO_SUCH_ACTION))?;
-            let after = actions::play(position, action).map_err(|error| bad(error.reason()))?;
-            next.extend(whole_row_of(&after).map_err(|cause| bad(&cause))?);
-        }
+    let mut numbers = numbers.as_slice()?.iter().zip(first..);
+    mapped((rows, variant, first), |position, next| {
+        let Some((&number, place)) = numbers.next() else { return Ok(()) };
+        let bad = |cause: &str| bad_input(format!("actions[{place}]: {cause}"));
+        let action = actions::action(number as usize).ok_or_else(|| bad(NO_SUCH_ACTION))?;
+        let after = actions::play(position, action).map_err(|error| bad(error.reason()))?;
+        next.extend(whole_row_of(&after).map_err(|cause| bad(&cause))?);
         Ok(())
-    })?;
-    Ok(PyArray1::from_vec(rows.py(), next))
+    })
 }
 
 const NO_SUCH_ACTION: &str = "an action's number is from 0 to 623";
 
+pub fn action_of(number: i64) -> PyResult<Turn> {
+    usize::try_from(number).ok().and_then(actions::action).ok_or_else(|| bad_input(NO_SUCH_ACTION))
+}
+
 /// The action with that number, such as "d6", "a1-a4" or "xg7".
 #[pyfunction]
 pub fn action_name(number: i64) -> PyResult<String> {
-    let action = usize::try_from(number).ok().and_then(actions::action);
-    action.map(|it| it.to_string()).ok_or_else(|| bad_input(NO_SUCH_ACTION))
+    Ok(action_of(number)?.to_string())
 }
 
-/// The number of an action, or of a turn's first action.
+/// The numbers of a turn's actions. A mill with its removal has two.
+#[pyfunction]
+pub fn action_numbers(turn: &str) -> PyResult<Vec<usize>> {
+    Ok(actions::steps(text::turn(turn).map_err(Raise::raise)?).map(actions::number).collect())
+}
+
+/// The number of one action.
 #[pyfunction]
 pub fn action_number(name: &str) -> PyResult<usize> {
-    text::turn(name).map(actions::number).map_err(Raise::raise)
+    match action_numbers(name)?[..] {
+        [number] => Ok(number),
+        _ => Err(bad_input(format!(
+            "{} is two actions; action_numbers gives both",
+            text::excerpt(name)
+        ))),
+    }
+}
+
+/// For each symmetry, where it takes each square.
+#[pyfunction]
+pub fn symmetries() -> Vec<[u32; 24]> {
+    let images =
+        |symmetry: Symmetry| std::array::from_fn(|bit| symmetry.apply(1 << bit).trailing_zeros());
+    Symmetry::all().map(images).collect()
 }
 
 /// The one name of a game that can be spelt in several ways.
 #[pyfunction]
 pub fn game_name(variant: &str) -> PyResult<String> {
     Ok(parse::<Variant>(variant)?.to_string())
+}
+
+/// The picture of a mistake, for a notebook.
+#[pyfunction]
+pub fn mistake_svg(
+    position: &crate::position::Position,
+    wrong: &str,
+    better: Vec<String>,
+) -> PyResult<String> {
+    let turn = |name: &str| text::turn(name).map_err(Raise::raise);
+    let better: Vec<Turn> = better.iter().map(|name| turn(name)).collect::<PyResult<_>>()?;
+    Ok(picture::svg_of_a_mistake(&position.0, turn(wrong)?, &better))
 }

@@ -1,7 +1,6 @@
-//! The native part of `malom.Database`. What has many fields goes to Python as JSON.
+//! The native part of `malom.Database`.
 
 use std::{
-    ffi::CString,
     path::PathBuf,
     sync::{
         Mutex, PoisonError,
@@ -9,38 +8,42 @@ use std::{
     },
 };
 
-use malom_db::{Answer, Database, Options, Outcome, Variant, tables::layout};
+use malom_db::{Answer, Database, Limits, Options, Outcome, Variant, tables::layout};
 use malom_study::{
     actions,
     analysis::{Analysis, Question},
-    json::{LineObject, PuzzleObject, Reply},
-    limits,
+    judge::judge,
+    labels, limits,
     line::play_out,
-    list,
-    puzzle::puzzles,
-    record::Records,
+    opponent,
+    puzzle::{Wish, puzzles},
+    reason, report,
     review::Settings,
     sample::{Filter, sample},
-    search::Search,
+    summary::Summary,
     text,
 };
 use numpy::PyArray1;
-use pyo3::{
-    exceptions::{PyTypeError, PyUserWarning},
-    prelude::*,
-    types::PyString,
-};
+use pyo3::prelude::*;
 
 use crate::{
-    arrays::{Flat, Rows, in_batches, row_of},
+    arrays::{Flat, Rows, positions_of, row_of},
     errors::{Raise, bad_input, not_covered, parse},
-    evaluation::Evaluation,
+    evaluation::{of_line, of_puzzle, of_reason, of_turn, shared},
+    game::Game,
     position::Position,
-    review::reviewed,
+    results::{Evaluation, GameReview, Line, Move, Puzzle, Reason, Report},
+    review::{each_game, of_game, of_report},
+    waiting::{awaited, finds},
 };
 
 const NOT_COVERED: i8 = -128;
 const ILLEGAL: i8 = -127;
+
+/// The variant, the first position and the limits, as the caller gave them.
+type Reading = (Option<String>, Option<String>, u16, u16);
+/// Each game's number, with what to warn of.
+type Notes = Vec<(u64, String)>;
 
 /// Counts the forks that have led to this process.
 static FORKS: AtomicU32 = AtomicU32::new(0);
@@ -65,14 +68,18 @@ pub fn data_folder() -> Option<PathBuf> {
 #[pyclass(frozen, subclass, module = "malom._native")]
 pub struct Handle {
     folders: Vec<PathBuf>,
-    variant: Variant,
+    pub variant: Variant,
+    /// What a call on arrays may work in, in MiB.
+    #[pyo3(get)]
+    memory: u32,
     /// With the count of forks when it was opened. It is locked only under the interpreter's lock,
     /// so never during a fork.
     open: Mutex<Option<(u32, Database)>>,
 }
 
-fn json(object: impl serde::Serialize) -> String {
-    serde_json::to_string(&object).expect("every key is a string")
+fn opened(folders: &[PathBuf], memory: u32) -> PyResult<Database> {
+    // The other half is for the rows and the answers that are under way.
+    Options::new().batch_memory(u64::from(memory) << 19).open_all(folders).map_err(Raise::raise)
 }
 
 impl Handle {
@@ -83,7 +90,7 @@ impl Handle {
         };
         if *forks != FORKS.load(Relaxed) {
             // The parent's threads may have held its locks, so it can be neither used nor dropped.
-            let fresh = Options::new().open_all(&self.folders).map_err(Raise::raise)?;
+            let fresh = opened(&self.folders, self.memory)?;
             std::mem::forget(std::mem::replace(database, fresh));
             *forks = FORKS.load(Relaxed);
         }
@@ -91,7 +98,7 @@ impl Handle {
     }
 
     /// Runs a job with the interpreter's lock released.
-    fn detached<T: Send, E: Raise + Send>(
+    pub fn detached<T: Send, E: Raise + Send>(
         &self,
         py: Python<'_>,
         job: impl FnOnce(&Database) -> Result<T, E> + Send,
@@ -102,13 +109,7 @@ impl Handle {
 
     #[inline]
     fn position(&self, given: &Bound<'_, PyAny>) -> PyResult<malom_db::Position> {
-        if let Ok(position) = given.cast_exact::<Position>() {
-            return Ok(position.get().0);
-        }
-        let text = given
-            .cast::<PyString>()
-            .map_err(|_| PyTypeError::new_err("position: it must be a Position or a str"))?;
-        list::position(&text.to_string_lossy(), self.variant).map_err(Raise::raise)
+        Position::read(given, self.variant)
     }
 
     #[inline]
@@ -136,7 +137,41 @@ impl Handle {
             .map_err(Raise::raise)?;
         filter.phase = wanted.phase.as_deref().map(parse).transpose()?;
         filter.distance = wanted.distance.map(|(least, most)| least..=most);
+        filter.play = wanted.play.as_deref().map(parse).transpose()?;
         Ok(filter)
+    }
+
+    /// A `Game`, or a position that stands in none and has those limits.
+    fn game(&self, given: &Bound<'_, PyAny>, limits: Limits) -> PyResult<malom_db::Game> {
+        Ok(match given.cast::<Game>() {
+            Ok(game) => game.borrow().stepped.going_on(),
+            Err(_) => malom_db::Game::new(self.position(given)?, limits),
+        })
+    }
+
+    fn settings<'a>(
+        &self,
+        (variant, position, move_limit, repetitions): &'a Reading,
+    ) -> PyResult<Settings<'a>> {
+        let (mut settings, own) =
+            (Settings::default(), Some(self.variant).filter(|own| *own != Variant::Standard));
+        settings.variant = variant.as_deref().map(parse).transpose()?.or(own);
+        settings.position = position.as_deref();
+        settings.limits =
+            limits::chosen(Some(*move_limit), Some(*repetitions)).map_err(Raise::raise)?;
+        Ok(settings)
+    }
+
+    /// `job` labels the rows, on another thread if they are many.
+    fn labelled<'py, T: numpy::Element + Send + 'static>(
+        &self,
+        (rows, first): (Rows<'py>, usize),
+        job: fn(&Database, &[malom_db::Position]) -> Result<Vec<T>, malom_db::Error>,
+    ) -> PyResult<Flat<'py, T>> {
+        let (database, positions) =
+            (self.with_database(Database::clone)?, positions_of(&rows, self.variant, first)?);
+        let labels = awaited(rows.py(), positions.len(), move || job(&database, &positions))?;
+        Ok(PyArray1::from_vec(rows.py(), labels))
     }
 }
 
@@ -148,50 +183,16 @@ struct Wanted {
     outcomes: Vec<String>,
     distance: Option<(u32, u32)>,
     balanced: bool,
-}
-
-/// The first so many, with the interpreter's lock released for a few at a time.
-fn take<T: Send>(
-    py: Python<'_>,
-    mut items: impl Iterator<Item = Result<T, malom_study::Error>> + Send,
-    count: usize,
-) -> PyResult<Vec<T>> {
-    let mut taken = Vec::new();
-    loop {
-        let (before, few) = (taken.len(), (count - taken.len()).min(1 + taken.len() / 64));
-        py.detach(|| items.by_ref().take(few).try_for_each(|item| item.map(|it| taken.push(it))))
-            .map_err(Raise::raise)?;
-        py.check_signals()?;
-        if taken.len() == count || taken.len() < before + few {
-            return Ok(taken);
-        }
-    }
-}
-
-/// All that a search finds. It can be interrupted, and warns with the cause if there are too few.
-fn finds<T: Send>(py: Python<'_>, mut search: Search<T>) -> PyResult<Vec<T>> {
-    let mut found = Vec::new();
-    while let Some(batch) = py.detach(|| search.next()) {
-        found.extend(batch.map_err(Raise::raise)?);
-        py.check_signals()?;
-    }
-    if let Some(shortfall) = search.shortfall() {
-        // The level is that of the line that called the package.
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(shortfall.to_string())?, 2)?;
-    }
-    Ok(found)
+    play: Option<String>,
 }
 
 #[pymethods]
 impl Handle {
     #[new]
-    fn new(folders: Vec<PathBuf>, variant: &str) -> PyResult<Handle> {
-        let database = Options::new().open_all(&folders).map_err(Raise::raise)?;
-        Ok(Handle {
-            folders,
-            variant: parse(variant)?,
-            open: Mutex::new(Some((FORKS.load(Relaxed), database))),
-        })
+    #[pyo3(signature = (folders, variant, memory = 1024))]
+    fn new(folders: Vec<PathBuf>, variant: &str, memory: u32) -> PyResult<Handle> {
+        let open = Mutex::new(Some((FORKS.load(Relaxed), opened(&folders, memory)?)));
+        Ok(Handle { folders, variant: parse(variant)?, memory, open })
     }
 
     /// That of its packed file for its game, or `None` if it has none.
@@ -218,13 +219,13 @@ impl Handle {
     /// The value of a position. It raises NotCoveredError if no file has it.
     #[pyo3(signature = (position, /))]
     fn probe(&self, position: &Bound<'_, PyAny>) -> PyResult<Py<Evaluation>> {
-        Evaluation::shared(position.py(), self.covered(self.evaluate(position)?)?)
+        shared(position.py(), self.covered(self.evaluate(position)?)?)
     }
 
     /// As `probe`, but None if no file has it.
     #[pyo3(signature = (position, /))]
     fn get(&self, position: &Bound<'_, PyAny>) -> PyResult<Option<Py<Evaluation>>> {
-        self.evaluate(position)?.known().map(|it| Evaluation::shared(position.py(), it)).transpose()
+        self.evaluate(position)?.known().map(|it| shared(position.py(), it)).transpose()
     }
 
     /// As `probe`, with `to_removal`. That takes a short search.
@@ -232,7 +233,7 @@ impl Handle {
     fn probe_distance(&self, position: &Bound<'_, PyAny>) -> PyResult<Py<Evaluation>> {
         let (py, position) = (position.py(), self.position(position)?);
         let answer = self.detached(py, |database| database.evaluate_with_distance(&position))?;
-        Evaluation::shared(py, self.covered(answer)?)
+        shared(py, self.covered(answer)?)
     }
 
     /// Lets go of its files and memory. Calls that are under way finish first.
@@ -246,97 +247,169 @@ impl Handle {
         self.with_database(|database| database.remarks().to_vec())
     }
 
-    fn _moves(&self, position: &Bound<'_, PyAny>, distance: bool, traps: bool) -> PyResult<String> {
+    /// The turn of an opponent: "beginner", "club", "expert" or "perfect". The same seed gives the same one.
+    #[pyo3(signature = (game, /, strength = "perfect", seed = 0))]
+    fn reply(&self, game: &Bound<'_, PyAny>, strength: &str, seed: u64) -> PyResult<String> {
+        let (py, game, strength) = (game.py(), self.game(game, Limits::USUAL)?, parse(strength)?);
+        Ok(self
+            .detached(py, |database| opponent::reply(database, &game, strength, seed))?
+            .to_string())
+    }
+
+    /// Why a turn of a game or a position is a blunder, or None if it is none.
+    #[pyo3(signature = (game, turn, /))]
+    fn reason(&self, game: &Bound<'_, PyAny>, turn: &str) -> PyResult<Option<Reason>> {
+        let (py, game) = (game.py(), self.game(game, Limits::NONE)?);
+        let turn = text::turn(turn).map_err(Raise::raise)?;
+        let judgement = self.detached(py, |database| judge(database, &game, turn))?;
+        self.covered(judgement.value)?;
+        let found = self.detached(py, |database| {
+            reason::Reason::of_blunder(database, &game, turn, &judgement)
+        })?;
+        found.map(|reason| of_reason(py, &reason)).transpose()
+    }
+
+    fn _batch_size(&self) -> PyResult<usize> {
+        self.with_database(Database::batch_size)
+    }
+
+    fn _moves(
+        &self,
+        position: &Bound<'_, PyAny>,
+        distance: bool,
+        traps: bool,
+    ) -> PyResult<Vec<Move>> {
         let (py, position, mut question) =
             (position.py(), self.position(position)?, Question::default());
         (question.turns, question.distance, question.traps) = (true, distance, traps);
         let analysis = self.detached(py, |database| Analysis::of(database, position, question))?;
         self.covered(analysis.value)?;
-        Ok(json(Reply::new("", &analysis)))
+        let turns = analysis.ranking.iter().flat_map(|ranking| ranking.turns());
+        turns.map(|ranked| of_turn(py, ranked, distance)).collect()
     }
 
-    fn _line(
-        &self,
-        position: &Bound<'_, PyAny>,
-        move_limit: Option<u16>,
-    ) -> PyResult<(String, String)> {
+    fn _line(&self, position: &Bound<'_, PyAny>, move_limit: Option<u16>) -> PyResult<Line> {
         let (py, position) = (position.py(), self.position(position)?);
         let line = self.detached(py, |database| play_out(database, position, move_limit))?;
-        self.covered(line.value)?;
-        Ok((json(LineObject::from(&line)), position.variant().to_string()))
+        of_line(py, &line, self.covered(line.value)?)
     }
 
-    /// The JSON of each game. One that is refused has only its error.
+    /// `count` is told of each game that is done.
     fn _review(
         &self,
-        py: Python<'_>,
         text: &str,
-        position: Option<&str>,
-        variant: Option<&str>,
-        limits: (u16, u16),
-    ) -> PyResult<String> {
-        let (database, mut settings) = (self.with_database(Database::clone)?, Settings::default());
-        let own = Some(self.variant).filter(|own| *own != Variant::Standard);
-        (settings.variant, settings.position) = (variant.map(parse).transpose()?.or(own), position);
-        settings.limits = limits::chosen(Some(limits.0), Some(limits.1)).map_err(Raise::raise)?;
-        let games = Records::new(text.as_bytes())
-            .zip(1..)
-            .map(|(record, number)| reviewed(&database, record, number, &settings));
-        Ok(json(take(py, games, usize::MAX)?))
+        reading: Reading,
+        reasons: bool,
+        count: &Bound<'_, PyAny>,
+    ) -> PyResult<(Vec<GameReview>, Notes)> {
+        let (py, database, mut settings) =
+            (count.py(), self.with_database(Database::clone)?, self.settings(&reading)?);
+        settings.reasons = reasons;
+        let (mut games, mut notes) = (Vec::new(), Notes::new());
+        each_game(py, (&database, text, &settings), |number, review, said| {
+            games.push(of_game(py, review)?);
+            notes.extend(said.into_iter().map(|note| (number, note)));
+            count.call1((1,)).map(drop)
+        })?;
+        Ok((games, notes))
+    }
+
+    fn _report(
+        &self,
+        text: &str,
+        reading: Reading,
+        count: &Bound<'_, PyAny>,
+    ) -> PyResult<(Report, Notes)> {
+        let (py, database) = (count.py(), self.with_database(Database::clone)?);
+        let (mut report, mut notes) = (report::Report::default(), Notes::new());
+        each_game(py, (&database, text, &self.settings(&reading)?), |number, review, said| {
+            _ = review.inspect(|review| report.add(number, review, &Summary::of(review)));
+            notes.extend(said.into_iter().map(|note| (number, note)));
+            count.call1((1,)).map(drop)
+        })?;
+        Ok((of_report(py, &report)?, notes))
     }
 
     fn _puzzles(
         &self,
-        py: Python<'_>,
-        count: usize,
-        wanted: Wanted,
-        seed: u64,
-    ) -> PyResult<String> {
-        let filter = self.filter(wanted)?;
-        let search = self.detached(py, |database| puzzles(database, &filter, count, seed))?;
-        let found = finds(py, self.covered(search)?)?;
-        Ok(json(Vec::from_iter(found.iter().map(PuzzleObject::from))))
+        wanted: (usize, u64),
+        filter: Wanted,
+        kind: (Option<String>, Option<(u32, u32)>),
+        count: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<Puzzle>> {
+        let ((wanted, seed), (theme, difficulty)) = (wanted, kind);
+        let (py, mut wish, mut found) = (count.py(), Wish::default(), Vec::new());
+        (wish.filter, wish.theme) =
+            (self.filter(filter)?, theme.as_deref().map(parse).transpose()?);
+        wish.difficulty = difficulty.map(|(least, most)| least..=most);
+        let search = self.detached(py, |database| puzzles(database, &wish, wanted, seed))?;
+        finds(py, self.covered(search)?, |batch| {
+            for puzzle in &batch {
+                found.push(of_puzzle(py, puzzle, found.len() + 1)?);
+            }
+            count.call1((batch.len(),)).map(drop)
+        })?;
+        Ok(found)
     }
 
     fn _sample<'py>(
         &self,
-        py: Python<'py>,
-        count: usize,
-        wanted: Wanted,
-        seed: u64,
+        wanted: (usize, u64),
+        filter: Wanted,
+        count: &Bound<'py, PyAny>,
     ) -> PyResult<(Flat<'py, u32>, Flat<'py, i8>)> {
-        let filter = self.filter(wanted)?;
-        let search = self.detached(py, |database| sample(database, &filter, count, seed))?;
-        let drawn = finds(py, self.covered(search)?)?;
-        let rows = PyArray1::from_vec(py, drawn.iter().flat_map(|it| row_of(&it.0)).collect());
-        Ok((rows, PyArray1::from_iter(py, drawn.iter().map(|it| it.1.outcome() as i8))))
-    }
-
-    fn _outcomes<'py>(&self, rows: Rows<'py>) -> PyResult<Flat<'py, i8>> {
-        let (database, mut found) = (self.with_database(Database::clone)?, Vec::new());
-        let mut all = Vec::with_capacity(rows.as_array().nrows());
-        in_batches(&rows, self.variant, |positions| {
-            actions::outcomes(&database, positions, &mut found).map_err(Raise::raise)?;
-            all.extend(found.drain(..).map(code));
-            Ok(())
+        let ((wanted, seed), py, filter) = (wanted, count.py(), self.filter(filter)?);
+        let search = self.detached(py, |database| sample(database, &filter, wanted, seed))?;
+        let (mut rows, mut outcomes) = (Vec::new(), Vec::new());
+        finds(py, self.covered(search)?, |batch| {
+            rows.extend(batch.iter().flat_map(|(position, _)| row_of(position)));
+            outcomes.extend(batch.iter().map(|(_, value)| value.outcome() as i8));
+            count.call1((batch.len(),)).map(drop)
         })?;
-        Ok(PyArray1::from_vec(rows.py(), all))
+        Ok((PyArray1::from_vec(py, rows), PyArray1::from_vec(py, outcomes)))
     }
 
-    fn _action_outcomes<'py>(&self, rows: Rows<'py>) -> PyResult<Flat<'py, i8>> {
-        let (database, mut all) = (self.with_database(Database::clone)?, Vec::new());
-        in_batches(&rows, self.variant, |positions| {
-            for position in positions {
-                let mut codes = [ILLEGAL; actions::COUNT];
-                actions::each_outcome(&database, position, |number, outcome| {
-                    codes[number] = code(outcome)
-                })
-                .map_err(Raise::raise)?;
-                all.extend(codes);
+    fn _outcomes<'py>(&self, rows: Rows<'py>, first: usize) -> PyResult<Flat<'py, i8>> {
+        self.labelled((rows, first), |database, positions| {
+            Ok(labels::outcomes(database, positions)?.into_iter().map(code).collect())
+        })
+    }
+
+    fn _distances<'py>(&self, rows: Rows<'py>, first: usize) -> PyResult<Flat<'py, i16>> {
+        self.labelled((rows, first), |database, positions| {
+            let plies = |value: malom_db::Evaluation| match value.outcome() {
+                Outcome::Draw => Some(-1),
+                _ => value.to_removal().map(|plies| plies as i16),
+            };
+            let values = labels::distances(database, positions)?.into_iter();
+            Ok(values
+                .map(|value| value.known().and_then(plies).unwrap_or(NOT_COVERED.into()))
+                .collect())
+        })
+    }
+
+    fn _action_outcomes<'py>(&self, rows: Rows<'py>, first: usize) -> PyResult<Flat<'py, i8>> {
+        self.labelled((rows, first), |database, positions| {
+            let mut codes = vec![ILLEGAL; positions.len() * actions::COUNT];
+            labels::each_action(database, positions, |place, number, outcome| {
+                // The removals of one mill all lead to one sector, so all are covered or none is.
+                let known = &mut codes[place * actions::COUNT + number];
+                *known = if *known == ILLEGAL { code(outcome) } else { code(outcome).max(*known) };
+            })?;
+            Ok(codes)
+        })
+    }
+
+    fn _best_actions<'py>(&self, rows: Rows<'py>, first: usize) -> PyResult<Flat<'py, bool>> {
+        self.labelled((rows, first), |database, positions| {
+            let mut mask = vec![false; positions.len() * actions::COUNT];
+            for (row, best) in
+                mask.chunks_mut(actions::COUNT).zip(labels::best_actions(database, positions)?)
+            {
+                best.into_iter().for_each(|number| row[usize::from(number)] = true);
             }
-            Ok(())
-        })?;
-        Ok(PyArray1::from_vec(rows.py(), all))
+            Ok(mask)
+        })
     }
 }
 

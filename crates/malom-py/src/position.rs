@@ -1,15 +1,17 @@
 //! `malom.Position`.
 
-use malom_db::{Color, Square};
+use malom_db::{Color, Square, Variant};
 use malom_study::{actions, judge::by_name, list, picture, text};
 use pyo3::{
+    exceptions::PyTypeError,
     prelude::*,
-    types::{PyTuple, PyType},
+    types::{PyString, PyTuple, PyType},
 };
 
 use crate::{
     arrays::{Row, position_of, whole_row_of},
     errors::{Raise, bad_input, parse},
+    results::names,
 };
 
 /// A position. It never changes, and can be hashed and pickled.
@@ -20,8 +22,22 @@ use crate::{
 #[derive(PartialEq, Eq, Hash)]
 pub struct Position(pub malom_db::Position);
 
-fn names<'py>(py: Python<'py>, mask: u32) -> PyResult<Bound<'py, PyTuple>> {
-    PyTuple::new(py, Vec::from_iter(Square::all_in(mask).map(|square| square.to_string())))
+pub fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "white" } else { "black" }
+}
+
+impl Position {
+    /// One of this class, or a text of that game.
+    #[inline]
+    pub fn read(given: &Bound<'_, PyAny>, variant: Variant) -> PyResult<malom_db::Position> {
+        if let Ok(position) = given.cast_exact::<Position>() {
+            return Ok(position.get().0);
+        }
+        let text = given
+            .cast::<PyString>()
+            .map_err(|_| PyTypeError::new_err("position: it must be a Position or a str"))?;
+        list::position(&text.to_string_lossy(), variant).map_err(Raise::raise)
+    }
 }
 
 #[pymethods]
@@ -73,13 +89,13 @@ impl Position {
     /// The squares of White's stones.
     #[getter]
     fn white<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        names(py, self.0.setup().stones[0])
+        names(py, Square::all_in(self.0.setup().stones[0]))
     }
 
     /// The squares of Black's stones.
     #[getter]
     fn black<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        names(py, self.0.setup().stones[1])
+        names(py, Square::all_in(self.0.setup().stones[1]))
     }
 
     /// The stones that White and Black have still to place.
@@ -91,7 +107,7 @@ impl Position {
     /// "white" or "black".
     #[getter]
     fn side_to_move(&self) -> &'static str {
-        if self.0.side_to_move() == Color::White { "white" } else { "black" }
+        side_name(self.0.side_to_move())
     }
 
     /// Whether the side to move has closed a mill, and must now remove a stone.

@@ -9,9 +9,7 @@
 //! | moving from `from` to `to` | `24 + 24 * from + to` |
 //! | removing `stone` | `600 + stone` |
 
-use malom_db::{
-    Database, Detail, Error, Evaluation, Game, Limits, Outcome, Position, Setup, Square, Turn,
-};
+use malom_db::{Error, Game, Position, Setup, Square, Turn};
 
 use crate::judge::owed_removals;
 
@@ -60,45 +58,86 @@ fn before_removal(position: &Position, step: Turn) -> Result<Position, Error> {
     Position::new(Setup { removal_pending: true, clock, ..setup })
 }
 
-/// Appends the outcome of each position. Those in sector files are looked up together.
-///
-/// # Errors
-///
-/// If a file is damaged or cannot be read.
-pub fn outcomes(
-    database: &Database,
-    positions: &[Position],
-    outcomes: &mut Vec<Option<Outcome>>,
-) -> Result<(), Error> {
-    let mut answers = Vec::new();
-    database.evaluate_batch(positions, &mut answers)?;
-    outcomes.extend(answers.iter().map(|answer| answer.known().map(Evaluation::outcome)));
-    Ok(())
+/// The actions that a turn is made of.
+pub fn steps(turn: Turn) -> impl Iterator<Item = Turn> {
+    let first = action(number(turn)).expect("the number is that of a turn");
+    [first].into_iter().chain(turn.to().and(turn.removal()).map(Turn::removing))
 }
 
-/// Shows `each` the number of every legal action, and its outcome for the player who makes it if
-/// that is covered. A step that closes a mill is worth the best of its removals.
-///
-/// # Errors
-///
-/// If a file is damaged or cannot be read.
-pub fn each_outcome(
-    database: &Database,
-    position: &Position,
-    mut each: impl FnMut(usize, Option<Outcome>),
-) -> Result<(), Error> {
-    let ranking = database.rank(&Game::new(*position, Limits::NONE), Detail::OUTCOMES)?;
-    let mut turns = Vec::from_iter(
-        ranking
-            .turns()
-            .iter()
-            .map(|it| (number(it.turn), it.value.known().map(Evaluation::outcome))),
-    );
-    turns.sort_unstable();
-    for alike in turns.chunk_by(|one, next| one.0 == next.0) {
-        // The removals of one step all lead to one sector, so all are covered or none is.
-        let (number, best) = alike[alike.len() - 1];
-        each(number, best);
+/// Whether its stones, its hands and who is to do what tell all. In some games a clock or a ban counts too.
+pub fn needs_no_history(position: &Position) -> bool {
+    let Setup { clock, removal_pending, .. } = position.setup();
+    let has_a_limit = position.sector().is_some_and(|sector| sector.move_limit().is_some());
+    let changes_the_mover = removal_pending && clock > 0 && {
+        let stopped = position.without_clock();
+        stopped.turns().any(|removal| stopped.keeps_the_turn(removal))
+    };
+    !(position.has_bans() || clock > 0 && has_a_limit || changes_the_mover)
+}
+
+/// A game that takes whole turns, and also a mill before its removal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SteppedGame {
+    game: Game,
+    /// The step that has closed a mill, and the position that awaits its removal.
+    mill: Option<(Turn, Position)>,
+}
+
+impl SteppedGame {
+    /// It goes on from where that game stands.
+    pub fn new(game: Game) -> SteppedGame {
+        SteppedGame { game, mill: None }
     }
-    Ok(())
+
+    /// The whole turns so far.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The step whose removal is awaited.
+    pub fn mill(&self) -> Option<Turn> {
+        self.mill.map(|(step, _)| step)
+    }
+
+    /// Where it stands.
+    pub fn position(&self) -> Position {
+        self.mill.map_or(self.game.position(), |(_, pending)| pending)
+    }
+
+    /// A game whose next turn is this one's next. No earlier position counts after a removal, so a pending
+    /// one needs no history.
+    pub fn going_on(&self) -> Game {
+        self.mill.map_or_else(
+            || self.game.clone(),
+            |(_, pending)| Game::new(pending, self.game.limits()),
+        )
+    }
+
+    /// Plays a turn or a step.
+    ///
+    /// # Errors
+    ///
+    /// If it is illegal, or the game is over.
+    pub fn push(&mut self, turn: Turn) -> Result<(), Error> {
+        let position = self.position();
+        match (self.mill(), turn.removal()) {
+            (Some(step), stone) => {
+                position.play(turn)?;
+                self.game.play(step.with_removal(stone.expect("only a removal is legal")))?;
+                self.mill = None;
+            }
+            (None, None)
+                if self.game.ending().is_none() && !owed_removals(&position, turn).is_empty() =>
+            {
+                self.mill = Some((turn, before_removal(&position, turn)?));
+            }
+            (None, _) => self.game.play(turn)?,
+        }
+        Ok(())
+    }
+
+    /// Takes back the step whose removal is awaited, or else the last whole turn.
+    pub fn pop(&mut self) -> Option<Turn> {
+        self.mill.take().map(|(step, _)| step).or_else(|| self.game.undo())
+    }
 }

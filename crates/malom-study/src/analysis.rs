@@ -1,7 +1,10 @@
 //! All that may be asked about one position.
 
+use std::convert::Infallible;
+
 use malom_db::{
     Answer, Database, Detail, Error, Evaluation, Game, Limits, Outcome, Position, Ranking, Wdl,
+    tables::in_shares,
 };
 
 use crate::remedy::{add_distances, remedy};
@@ -84,6 +87,29 @@ impl Analysis {
             false => database.evaluate(&position)?,
         };
         Ok(Analysis::new(database, position, question, value, None))
+    }
+
+    /// The same for many positions, on every core. A damaged file spoils only those that need it.
+    pub fn of_all(
+        database: &Database,
+        positions: &[Position],
+        question: Question,
+    ) -> Vec<Result<Analysis, Error>> {
+        let mut values = Vec::new();
+        if !question.turns
+            && !question.has_distance()
+            && database.evaluate_batch(positions, &mut values).is_ok()
+        {
+            let analysis =
+                |(&position, value)| Ok(Analysis::new(database, position, question, value, None));
+            return positions.iter().zip(values).map(analysis).collect();
+        }
+        let Ok(all) = in_shares(positions, 32, |some| {
+            Ok::<_, Infallible>(
+                some.iter().map(|&it| Analysis::of(database, it, question)).collect(),
+            )
+        });
+        all
     }
 
     /// The same for a game's position, under the game's limits and history.

@@ -143,11 +143,9 @@ struct LineTurn {
 
 impl From<&Line> for LineObject {
     fn from(line: &Line) -> LineObject {
-        let (end, needs) = match line.end {
-            End::GameOver => ("game_over", None),
-            End::Repetition => ("repetition", None),
-            End::MoveLimit => ("move_limit", None),
-            End::NotCovered(missing) => ("not_covered", Some(missing.file_name())),
+        let needs = match line.end {
+            End::NotCovered(missing) => Some(missing.file_name()),
+            _ => None,
         };
         let of_turn = |(turn, after): &(Turn, Position)| LineTurn {
             turn: turn.to_string(),
@@ -159,7 +157,7 @@ impl From<&Line> for LineObject {
             position,
             worth: Worth::new(line.value, line.question),
             line: turns,
-            end,
+            end: line.end.name(),
             needs,
         }
     }
@@ -183,8 +181,6 @@ pub struct ReviewObject {
     reason: Option<ReasonObject>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     variations: Vec<Vec<ReviewObject>>,
-    #[serde(flatten)]
-    remarks: Option<Remarks>,
 }
 
 /// Why a turn is a blunder, or a puzzle's answer.
@@ -221,21 +217,13 @@ pub(crate) fn names(turns: &[Turn]) -> Vec<String> {
     turns.iter().map(Turn::to_string).collect()
 }
 
-/// What the record itself says of a turn.
-#[derive(Debug, Serialize)]
-struct Remarks {
-    marks: Vec<String>,
-    comments: Vec<String>,
-}
-
 impl ReviewObject {
     /// Those of a main line or a variation. `game` counts the games of a file from 1.
-    /// `with_remarks` adds the record's own `marks` and `comments`.
-    pub fn all_of(game: u64, branch: &ReviewedBranch, with_remarks: bool) -> Vec<ReviewObject> {
-        branch.turns.iter().map(|turn| ReviewObject::new(game, turn, with_remarks)).collect()
+    pub fn all_of(game: u64, branch: &ReviewedBranch) -> Vec<ReviewObject> {
+        branch.turns.iter().map(|turn| ReviewObject::new(game, turn)).collect()
     }
 
-    fn new(game: u64, reviewed: &ReviewedTurn, with_remarks: bool) -> ReviewObject {
+    fn new(game: u64, reviewed: &ReviewedTurn) -> ReviewObject {
         let ReviewedTurn { ply, number, position, judgement, variations, .. } = reviewed;
         ReviewObject {
             game,
@@ -245,19 +233,12 @@ impl ReviewObject {
             position: position.to_string(),
             turn: reviewed.turn().to_string(),
             worth: Worth::new(judgement.value, Question::default()),
-            mistake: reviewed.mistake().map(|mistake| match mistake {
-                Mistake::Blunder(..) => "blunder",
-                Mistake::Slower(_) => "slower",
-            }),
+            mistake: reviewed.mistake().map(Mistake::name),
             better: names(reviewed.better()),
             reason: reviewed.reason.as_ref().map(ReasonObject::from),
-            remarks: with_remarks.then(|| Remarks {
-                marks: reviewed.written.marks.clone(),
-                comments: reviewed.written.comments().map(str::to_owned).collect(),
-            }),
             variations: variations
                 .iter()
-                .map(|branch| ReviewObject::all_of(game, branch, with_remarks))
+                .map(|branch| ReviewObject::all_of(game, branch))
                 .collect(),
         }
     }

@@ -42,6 +42,13 @@ pub enum Delay {
     ToRemoval(u32),
 }
 
+impl Mistake {
+    /// As programs get it: `blunder` or `slower`.
+    pub fn name(self) -> &'static str {
+        if matches!(self, Mistake::Blunder(..)) { "blunder" } else { "slower" }
+    }
+}
+
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plies = |count: &u32| crate::words::counted(*count, "ply", "plies");

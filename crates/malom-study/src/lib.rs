@@ -28,6 +28,7 @@ pub mod explorer;
 pub mod games;
 pub mod json;
 pub mod judge;
+pub mod labels;
 pub mod layout;
 pub mod limits;
 pub mod line;

@@ -27,6 +27,18 @@ pub enum End {
     NotCovered(Missing),
 }
 
+impl End {
+    /// As programs get it, such as `game_over`.
+    pub fn name(self) -> &'static str {
+        match self {
+            End::GameOver => "game_over",
+            End::Repetition => "repetition",
+            End::MoveLimit => "move_limit",
+            End::NotCovered(_) => "not_covered",
+        }
+    }
+}
+
 /// The result of [`play_out`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -1,11 +1,11 @@
-//! Writes a reviewed game or a puzzle as PGN, in a form that Sanmill loads.
+//! Writes a game, its review or a puzzle as PGN, in a form that Sanmill loads.
 
-use malom_db::Position;
+use malom_db::{Color, Game, Outcome, Position, Turn};
 
 use crate::{
     puzzle::Puzzle,
     record::{
-        Aside, Branch, Number, Numbering, Record, Rules, Tag, Written, first_number,
+        Aside, Branch, Number, Numbering, Record, Rules, Score, Tag, Written, first_number,
         marks::{self, OURS},
         second_in_a_row,
     },
@@ -52,13 +52,35 @@ pub fn puzzle(puzzle: &Puzzle, number: usize) -> String {
     ] {
         record.tags.push(Tag { line: 0, name: name.to_owned(), value });
     }
-    record.main.turns =
-        puzzle.whole_line().iter().map(|&turn| Written::new(turn, "", 0, None)).collect();
-    record.main.turns[0].asides.push(Aside::Comment(puzzle.solution()));
+    written_down(record, *position, puzzle.whole_line(), Some(puzzle.solution()))
+}
 
+/// A game that has been played here, with its result if it is over.
+pub fn of_a_game(game: &Game) -> String {
+    let result = match game.ending().map(|ending| ending.outcome_for(Color::White)) {
+        Some(Outcome::Win) => Score::WonBy(Color::White),
+        Some(Outcome::Loss) => Score::WonBy(Color::Black),
+        Some(Outcome::Draw) => Score::Drawn,
+        None => Score::Open,
+    };
+    let turns = Vec::from_iter(game.turns().iter().map(|&(turn, _)| turn));
+    written_down(Record { result, ..Record::default() }, game.start(), &turns, None)
+}
+
+/// `remark` follows the first turn.
+fn written_down(
+    mut record: Record,
+    start: Position,
+    turns: &[Turn],
+    remark: Option<String>,
+) -> String {
+    record.main.turns = turns.iter().map(|&turn| Written::new(turn, "", 0, None)).collect();
+    if let Some(first) = record.main.turns.first_mut() {
+        first.asides.extend(remark.map(Aside::Comment));
+    }
     let (rules, numbering) =
-        (Rules::own(position.variant()), Numbering::from(position, first_number(position)));
-    let mut writer = Writer::new(&record, *position, &rules, numbering);
+        (Rules::own(start.variant()), Numbering::from(&start, first_number(&start)));
+    let mut writer = Writer::new(&record, start, &rules, numbering);
     writer.tags();
     writer.branch(&record.main, None, 0, true);
     writer.pieces.push(record.result.to_string());

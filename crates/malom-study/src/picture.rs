@@ -1,11 +1,11 @@
 //! The board as a picture, with the best turns or a reason marked.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fmt::{self, Write},
 };
 
-use malom_db::{Color, Position, Ranking, Square, Turn};
+use malom_db::{Color, Outcome, Position, Ranking, Square, Turn};
 
 use crate::{
     judge::by_name,
@@ -32,6 +32,8 @@ pub(crate) struct Marks {
     pub(crate) best: Vec<Turn>,
     pub(crate) wrong: Option<Turn>,
     pub(crate) focus: Focus,
+    /// For a point to place on, or a stone to move or remove: the best that it leads to.
+    pub(crate) values: BTreeMap<Square, Outcome>,
 }
 
 fn point(place: [usize; 2]) -> [f32; 2] {
@@ -42,6 +44,27 @@ fn point(place: [usize; 2]) -> [f32; 2] {
 pub fn svg(position: &Position, ranking: &Ranking) -> String {
     let marks = Marks { best: ranking.best().collect(), ..Marks::default() };
     drawing(position, &captions(position, ranking), &marks)
+}
+
+/// The same with a sign on each point that a turn begins with, which says whether it wins, draws or loses.
+pub fn svg_with_values(position: &Position, ranking: &Ranking) -> String {
+    let mut marks = Marks::default();
+    // The best of a point's turns comes first.
+    for ranked in ranking.turns().iter().rev() {
+        let point = ranked.turn.from().or(ranked.turn.to()).or(ranked.turn.removal());
+        marks.values.extend(point.zip(ranked.value.known().map(|value| value.outcome())));
+    }
+    drawing(position, &captions(position, ranking), &marks)
+}
+
+/// An SVG image of a mistake and the better turns, to stand beside others in a page.
+pub fn svg_of_a_mistake(position: &Position, wrong: Turn, better: &[Turn]) -> String {
+    let best = Vec::from_iter(better.iter().copied().take(NAMED_TURNS));
+    let caption = match better.is_empty() {
+        true => format!("Played: {wrong}"),
+        false => format!("Better: {}", some_of(better, NAMED_TURNS)),
+    };
+    figure(position, caption, &Marks { best, wrong: Some(wrong), ..Marks::default() })
 }
 
 /// An SVG image of the position alone, which gives nothing away.
@@ -101,6 +124,7 @@ fn write(
     write_turns(out, marks.wrong.as_slice(), "wrong", TAKEN)?;
     write_turns(out, &marks.best, "best", GOOD)?;
     write_focus(out, marks.focus)?;
+    write_values(out, &marks.values)?;
     for (row, caption) in captions.iter().enumerate() {
         let (x, y) = (SIDE / 2.0, SIDE + 20.0 + 22.0 * row as f32);
         let weight = if row == 0 { "bold" } else { "normal" };
@@ -172,6 +196,21 @@ fn write_turns(out: &mut impl Write, turns: &[Turn], name: &str, colour: &str) -
             out,
             r#"<path id="{name}-x{stone}" d="M{x} {y}l18 18m0 -18l-18 18" stroke="{TAKEN}" stroke-width="5" stroke-linecap="round"/>"#
         )?;
+    }
+    Ok(())
+}
+
+/// Each outcome has its own sign as well as its own colour.
+fn write_values(out: &mut impl Write, values: &BTreeMap<Square, Outcome>) -> fmt::Result {
+    for (&square, outcome) in values {
+        let [x, y] = point(place(square));
+        let (colour, sign) = match outcome {
+            Outcome::Win => (GOOD, "m0 -6l6 10h-12z"),
+            Outcome::Draw => ("#5a6472", "m-5 -4h10v3h-10zm0 5h10v3h-10z"),
+            Outcome::Loss => (TAKEN, "m0 6l6 -10h-12z"),
+        };
+        writeln!(out, r#"<circle class="{outcome}" cx="{x}" cy="{y}" r="11" fill="{colour}"/>"#)?;
+        writeln!(out, r##"<path d="M{x} {y}{sign}" fill="#fff"/>"##)?;
     }
     Ok(())
 }

@@ -9,6 +9,8 @@ import { byId } from "../dom.js";
 const waits = [];
 let notice = "";
 let trouble = "";
+/** @type {(() => void)[]} Each tries one of the jobs again that the error on the page has stopped. */
+let failed = [];
 
 function showWaits() {
   const wanted = waits.filter(({ signal }) => !signal?.aborted);
@@ -30,6 +32,7 @@ export function say({ headline, detail = "", tone }) {
 
 export function clearError() {
   byId("error").hidden = true;
+  failed = [];
 }
 
 /**
@@ -42,21 +45,25 @@ export function clearError() {
 export function explain(error, again, signal) {
   let isRetried = false;
   const retry = () => {
-    if (isRetried || signal?.aborted) return;
+    if (!isRetried && !signal?.aborted) again();
     isRetried = true;
-    if (byId("retry").onclick === act) clearError();
-    again();
   };
+  // One cause may have stopped several jobs.
+  const retryAll = () => {
+    const all = failed;
+    clearError();
+    all.forEach((retry) => retry());
+  };
+  if (!(error instanceof Refusal)) failed.push(retry);
   const remedy = error instanceof Delay ? error.remedy : undefined;
-  const act = remedy?.run ?? retry;
   byId("error-text").textContent = error instanceof Error ? error.message : String(error);
   byId("error").hidden = false;
   Object.assign(byId("retry"), {
     hidden: error instanceof Refusal,
     textContent: remedy?.label ?? "Try again",
-    onclick: act,
+    onclick: remedy?.run ?? retryAll,
   });
-  if (error instanceof Delay) error.over.then(retry);
+  if (error instanceof Delay) error.over.then(() => (failed.includes(retry) ? retryAll() : retry()));
 }
 
 /**

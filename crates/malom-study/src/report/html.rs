@@ -7,9 +7,8 @@ use html_escape::encode_text;
 use super::{Example, Player, Report};
 use crate::{
     line::numbered,
-    picture::{Marks, figure},
+    picture::{Marks, figure, svg_of_a_mistake},
     text::printable,
-    words::some_of,
 };
 
 const HEAD: &str = r#"<!doctype html>
@@ -80,18 +79,9 @@ fn write_example(out: &mut String, example: &Example) -> fmt::Result {
     writeln!(out, "<article>\n<h3>Game {game}: {played} {}</h3>", reason.kind.in_words())?;
     writeln!(out, "<p>{}<br>{}</p>", reason.text, numbered(position, *number, &reason.line))?;
 
-    let best = Vec::from_iter(better.iter().copied().take(3));
-    let caption = match better.is_empty() {
-        true => format!("Before {played}"),
-        false => format!("Better: {}", some_of(better, best.len())),
-    };
-    let (mut marks, focus) = (Marks { best, wrong: Some(*turn), ..Marks::default() }, reason.focus);
-    if focus.plies == 0 {
-        marks.focus = focus;
-    }
-    *out += &figure(position, caption, &marks);
-    if let Some(last) = reason.line[..focus.plies].last() {
-        let marks = Marks { focus, ..Marks::default() };
+    *out += &svg_of_a_mistake(position, *turn, better);
+    if let Some(last) = reason.line[..reason.focus.plies].last() {
+        let marks = Marks { focus: reason.focus, ..Marks::default() };
         *out += &figure(&reason.shown_in(position), format!("In the line, after {last}"), &marks);
     }
     writeln!(out, "</article>")

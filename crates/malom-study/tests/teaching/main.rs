@@ -1,5 +1,6 @@
-//! Reasons, natural play, opponents and puzzles: on small games that are solved here, and on the whole one.
+//! Labels, reasons, natural play, opponents and puzzles: on small games that are solved here, and on the whole one.
 
+mod labels;
 mod natural;
 mod opponents;
 mod puzzles;

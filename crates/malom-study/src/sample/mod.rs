@@ -1,13 +1,18 @@
 //! Seeded samples of positions, from all that a database covers.
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+mod boards;
+mod played;
+
+use std::{collections::VecDeque, fmt, ops::RangeInclusive, str::FromStr};
 
 use malom_db::{Answer, Database, Evaluation, Outcome, Position, Sector, Setup, Variant};
 use serde::Serialize;
 
+use self::{boards::Boards, played::Played};
 use crate::{
     Error,
-    possible::{self, after_a_move},
+    opponent::Strength,
+    possible,
     search::{Effort, Search, Try, Work},
     text::excerpt,
 };
@@ -80,6 +85,8 @@ pub struct Filter {
     pub distance: Option<RangeInclusive<u32>>,
     /// Whether the outcomes take turns, so that each is as common as the others.
     pub balanced: bool,
+    /// Whose games they come from. Otherwise they are random boards.
+    pub play: Option<Strength>,
 }
 
 impl Filter {
@@ -112,34 +119,8 @@ impl Filter {
     }
 }
 
-/// The boards of one sector that are still to be tried.
-struct Urn {
-    boards: Box<dyn Iterator<Item = Position> + Send + Sync>,
-    left: u64,
-}
-
-/// The urns for some outcomes.
-struct Class {
-    outcomes: Vec<Outcome>,
-    urns: Vec<Urn>,
-}
-
-impl Class {
-    fn draw(&mut self, rng: &mut fastrand::Rng) -> Option<Position> {
-        loop {
-            let place = by_weight(rng, self.urns.iter().map(|urn| urn.left))?;
-            let urn = &mut self.urns[place];
-            if let Some(position) = urn.boards.next() {
-                // The size is an estimate, and an urn of no weight would never be emptied.
-                urn.left = (urn.left - 1).max(1);
-                return Some(position);
-            }
-            self.urns.remove(place);
-        }
-    }
-}
-
-/// Draws `count` positions evenly from those that fit the filter, each with its value.
+/// Draws `count` positions from those that fit the filter, each with its value. Random boards are drawn
+/// evenly.
 ///
 /// No two are turned or mirrored forms of each other. The same seed and files give the same ones. A
 /// balanced sample ends when one of its outcomes runs out.
@@ -168,130 +149,140 @@ pub fn sample(
     for class in &classes {
         possible::check(database, &sectors, class, distance.map(|range| ("distance", range)))?;
     }
-    let mut draws = Draws::new(database, &sectors, &classes, distance, seed)?;
+    let source = match filter.play {
+        Some(strength) => Source::Played(Played::new(&sectors, strength, seed)?),
+        None => Source::Boards(Boards::new(database, &sectors, &outcomes, distance, seed)?),
+    };
+    let mut draws = Draws {
+        database: database.clone(),
+        distance: distance.cloned(),
+        source,
+        drawn: VecDeque::new(),
+        next_count: FIRST_DRAWS,
+        classes: classes.iter().map(|outcomes| (outcomes.to_vec(), VecDeque::new())).collect(),
+        wanted: count,
+        found: 0,
+    };
     let advice = possible::advice(&outcomes, distance);
     Ok(Answer::Known(Search::new(count, Effort::among(&sectors), advice, move |effort| {
         draws.next(effort)
     })))
 }
 
-/// The positions of some sectors in a seeded order, and which of them fit.
+const FIRST_DRAWS: usize = 16;
+
+type Labelled = (Position, Evaluation);
+
+enum Source {
+    Boards(Boards),
+    Played(Played),
+}
+
+/// Positions in a seeded order, and which of them fit.
 struct Draws {
     database: Database,
     distance: Option<RangeInclusive<u32>>,
-    /// They take turns.
-    classes: Vec<Class>,
+    source: Source,
+    /// They have been looked up together, and are still to be tried.
+    drawn: VecDeque<(Position, Answer<Evaluation>)>,
+    /// It grows, so that a small sample is quick and a large one shares its work.
+    next_count: usize,
+    /// They take turns. Each has the outcomes that fit it, and those that have come before their turn.
+    classes: Vec<(Vec<Outcome>, VecDeque<Labelled>)>,
+    wanted: usize,
     found: usize,
-    rng: fastrand::Rng,
 }
 
 impl Draws {
-    /// Each of `classes` has the outcomes that fit in its turn.
-    fn new(
-        database: &Database,
-        sectors: &[Sector],
-        classes: &[&[Outcome]],
-        distance: Option<&RangeInclusive<u32>>,
-        seed: u64,
-    ) -> Result<Draws, Error> {
-        let mut draws = Draws {
-            database: database.clone(),
-            distance: distance.cloned(),
-            classes: Vec::new(),
-            found: 0,
-            rng: fastrand::Rng::with_seed(seed),
-        };
-        for outcomes in classes {
-            let mut urns = Vec::new();
-            for &sector in sectors {
-                if needs_an_urn(database, sector, outcomes, distance)? {
-                    let boards = sector.shuffled_boards(sector.usual_mover(), draws.rng.u64(..));
-                    urns.push(Urn { boards: Box::new(boards), left: sector.size() });
-                }
+    fn next(&mut self, effort: &mut Effort) -> Result<Try<Labelled>, Error> {
+        let turn = self.found % self.classes.len();
+        if self.classes[turn].1.is_empty() {
+            if self.drawn.is_empty() && !self.draw(effort)? {
+                return Ok(Try::NoneLeft(match self.source {
+                    Source::Played(_) => "the games give no others",
+                    Source::Boards(_) if self.classes.len() > 1 => {
+                        "one of the outcomes has no more"
+                    }
+                    Source::Boards(_) => "there are no more",
+                }));
             }
-            draws.classes.push(Class { outcomes: outcomes.to_vec(), urns });
+            if let Some((position, Answer::Known(value))) = self.drawn.pop_front() {
+                self.sort_in(position, value, effort)?;
+            }
         }
-        Ok(draws)
+        let found = self.classes[turn].1.pop_front();
+        self.found += usize::from(found.is_some());
+        Ok(found.map_or(Try::Misses, Try::Fits))
     }
 
-    fn next(&mut self, effort: &mut Effort) -> Result<Try<(Position, Evaluation)>, Error> {
-        let (turn, is_balanced) = (self.found % self.classes.len(), self.classes.len() > 1);
-        let class = &mut self.classes[turn];
-        let Some(position) = class.draw(&mut self.rng) else {
-            let cause =
-                if is_balanced { "one of the outcomes has no more" } else { "there are no more" };
-            return Ok(Try::NoneLeft(cause));
+    /// Returns whether the source had any left.
+    fn draw(&mut self, effort: &mut Effort) -> Result<bool, Error> {
+        // What is still wanted takes at least as many, and mostly no more than a few times that.
+        let count = self
+            .next_count
+            .min(4 * (self.wanted - self.found).max(1024))
+            .min(self.database.batch_size());
+        self.next_count = 2 * count;
+        let positions = match &mut self.source {
+            Source::Boards(boards) => boards.next(count),
+            Source::Played(games) => games.next(&self.database, effort)?,
         };
-        let is_no_long_win = |effort: &mut Effort| {
-            let Some(range) = &self.distance else { return Ok(false) };
-            effort.spend(Work::LongWin);
-            is_surely_shorter(&self.database, &position, *range.start())
-        };
+        let Some(mut positions) = positions else { return Ok(false) };
+
         // The list of long wins is cheaper to ask than a table that is not in the cache.
-        let asks_list_first = class.outcomes == [Outcome::Win] && effort.is_scattered();
-        if asks_list_first && is_no_long_win(effort)? {
-            return Ok(Try::Misses);
+        let wants_wins =
+            matches!(&self.classes[..], [(outcomes, _)] if outcomes == &[Outcome::Win]);
+        if let Some(range) = self.distance.as_ref().filter(|_| wants_wins && effort.is_scattered())
+        {
+            let mut kept = Vec::new();
+            for position in positions {
+                effort.spend(Work::LongWin);
+                kept.extend(
+                    (!is_surely_shorter(&self.database, &position, *range.start())?)
+                        .then_some(position),
+                );
+            }
+            positions = kept;
         }
+        let mut values = Vec::new();
+        self.database.evaluate_batch(&positions, &mut values)?;
+        self.drawn.extend(positions.into_iter().zip(values));
+        Ok(true)
+    }
+
+    fn sort_in(
+        &mut self,
+        position: Position,
+        mut value: Evaluation,
+        effort: &mut Effort,
+    ) -> Result<(), Error> {
         effort.spend(Work::Lookup);
-        let Some(mut value) = self.database.evaluate(&position)?.known() else {
-            return Ok(Try::Misses);
+        let most = (self.wanted - self.found).div_ceil(self.classes.len());
+        let has_room = |(outcomes, waiting): &&mut (Vec<_>, VecDeque<_>)| {
+            outcomes.contains(&value.outcome()) && waiting.len() < most
         };
-        if !class.outcomes.contains(&value.outcome()) {
-            return Ok(Try::Misses);
-        }
+        let Some((_, waiting)) = self.classes.iter_mut().find(has_room) else { return Ok(()) };
         if let Some(range) = &self.distance {
-            if !asks_list_first && value.outcome() == Outcome::Win && is_no_long_win(effort)? {
-                return Ok(Try::Misses);
+            effort.spend(Work::LongWin);
+            if value.outcome() == Outcome::Win
+                && is_surely_shorter(&self.database, &position, *range.start())?
+            {
+                return Ok(());
             }
             effort.spend(Work::Distance);
             value = self.database.evaluate_with_distance(&position)?.known().unwrap_or(value);
             if !value.to_removal().is_some_and(|plies| range.contains(&plies)) {
-                return Ok(Try::Misses);
+                return Ok(());
             }
         }
-        self.found += 1;
-        Ok(Try::Fits((position, value)))
+        waiting.push_back((position, value));
+        Ok(())
     }
-}
-
-/// The place of one of the weights, each as likely as it is heavy.
-fn by_weight(
-    rng: &mut fastrand::Rng,
-    mut weights: impl Iterator<Item = u64> + Clone,
-) -> Option<usize> {
-    let total = Some(weights.clone().sum::<u64>()).filter(|&it| it > 0)?;
-    let mut ticket = rng.u64(..total);
-    weights.position(|weight| ticket.checked_sub(weight).map(|rest| ticket = rest).is_none())
 }
 
 /// Unlike the generator's own choice, it is the same where `usize` has 32 bits, as in a browser.
 pub(crate) fn take_any<T>(rng: &mut fastrand::Rng, items: &mut Vec<T>) -> Option<T> {
     (!items.is_empty()).then(|| items.swap_remove(rng.u64(..items.len() as u64) as usize))
-}
-
-/// A table's counts and a file's longest win rule out whole sectors. Each urn takes a number from the
-/// seed, so a sharper test here would change the sample that a seed gives.
-fn needs_an_urn(
-    database: &Database,
-    sector: Sector,
-    outcomes: &[Outcome],
-    distance: Option<&RangeInclusive<u32>>,
-) -> Result<bool, Error> {
-    let mut has_one = false;
-    for &outcome in outcomes {
-        has_one |= possible::may_have(database, sector, outcome)?;
-    }
-    let Some(range) = distance.filter(|_| has_one) else { return Ok(has_one) };
-    let Some(other) = after_a_move(sector) else { return Ok(range.contains(&1)) };
-    let mut longest = 0;
-    for side in [other, sector] {
-        let Some(plies) = possible::longest_win(database, side)? else {
-            let name = side.distances_name();
-            return Err(Error::input(format!("distance: it takes {name}, which is missing")));
-        };
-        longest = longest.max(plies + 1);
-    }
-    Ok(*range.start() <= longest)
 }
 
 /// Tells without a search that a win takes fewer than `least` plies.
