@@ -18,9 +18,8 @@ def positions():
         found.append(malom.Position(start))
         for _ in range(40):
             if turns := found[-1].turns():
-                found.append(
-                    found[-1].play(malom.action_name(malom.action_number(rng.choice(turns))))
-                )
+                action = malom.action_numbers(rng.choice(turns))[0]
+                found.append(found[-1].play(malom.action_name(action)))
     assert any(it.is_over for it in found) and any(it.removal_pending for it in found)
     return found
 
@@ -40,7 +39,7 @@ def test_batches_equal_single_calls(tables, positions):
     legal = malom.legal_actions(rows)
     assert (legal == (values != malom.ILLEGAL)).all()
     for position, mask in zip(positions, legal, strict=True):
-        assert set(np.flatnonzero(mask)) == {malom.action_number(it) for it in position.turns()}
+        assert set(np.flatnonzero(mask)) == {malom.action_numbers(it)[0] for it in position.turns()}
     places, actions = np.nonzero(legal)
     for place, action, row in zip(
         places, actions, malom.next_positions(rows[places], actions), strict=True
@@ -111,8 +110,6 @@ def test_a_balanced_sample_is_seeded_and_rightly_labelled(tables):
         set(malom.canonical_keys(rows))
     ) == 900
     assert (database.sample(900, balanced=True, seed=3)[0] == rows).all()
-    with pytest.warns(UserWarning, match="only 269"):
-        database.sample(1000, sectors="3v3", outcomes="draw")
 
 
 def test_a_search_refuses_what_cannot_exist_and_says_why_it_ends_early(tables):
@@ -122,7 +119,7 @@ def test_a_search_refuses_what_cannot_exist_and_says_why_it_ends_early(tables):
     with pytest.raises(malom.InputError, match="those sectors have no loss"):
         database.sample(1, sectors="3v4", outcomes="loss")
     with pytest.warns(UserWarning, match="were found: there are no more") as warned:
-        assert 1 < len(database.puzzles(1000, sectors="3v3", goal="draw")) <= 269
+        assert len(database.sample(1000, sectors="3v3", outcomes="draw")[0]) == 269
     assert warned[0].filename == __file__
 
 
@@ -133,3 +130,76 @@ def test_a_row_never_drops_what_other_rules_need():
     rows = malom.to_array(["a7,g7,b6,d6,f6/a1,g1,c3,e3 w"], "sanmill-morabaraba")
     with pytest.raises(malom.InputError, match="not d7-d6"):
         malom.next_positions(rows, [malom.action_number("d6-d7")], "sanmill-morabaraba")
+
+
+def test_a_turn_of_two_actions_keeps_both():
+    assert [malom.action_name(it) for it in malom.action_numbers("a4-b6xa7")] == ["a4-b6", "xa7"]
+    with pytest.raises(malom.InputError, match="two actions"):
+        malom.action_number("a4-b6xa7")
+
+
+def test_the_memory_and_the_place_of_the_answers_change_nothing(
+    tables, positions, tmp_path, capsys
+):
+    rows, small = malom.to_array(positions), malom.open(tables, memory=0)
+    for name in ["outcomes", "distances", "action_outcomes", "best_actions"]:
+        expected = getattr(malom.open(tables), name)(rows)
+        out = np.memmap(tmp_path / name, expected.dtype, "w+", shape=expected.shape)
+        assert getattr(small, name)(rows, out=out, progress=True) is out
+        assert (out == expected).all() and f"{len(rows)}/{len(rows)}" in capsys.readouterr().err
+    with pytest.raises(malom.InputError, match="out: it must be a writable int8 array"):
+        small.outcomes(rows, out=np.zeros(len(rows)))
+    with pytest.raises(malom.InputError, match=r"positions\[2000\]"):
+        small.outcomes([[0, 0, 9, 9, 0, 0]] * 2000 + [[1, 1, 8, 8, 0, 0]])
+
+
+def test_any_best_action_wins_a_won_ending_and_distances_count_down(tables):
+    database, rng = malom.open(tables), np.random.default_rng(1)
+    rows, _ = database.sample(20, sectors="3v4", outcomes="win", to_removal=(5, 99))
+    for row, distance in zip(rows, database.distances(rows), strict=True):
+        game = malom.Game(malom.Position.from_row(row))
+        winner = game.position.side_to_move
+        assert database.probe_distance(game.position).to_removal == distance
+        while not game.is_over:
+            game.push(rng.choice(np.flatnonzero(database.best_actions([game.row()]))))
+        assert game.winner == winner and "x" in game.turns[distance - 1]
+    drawn, _ = database.sample(1, outcomes="draw")
+    start = malom.to_array(["startpos"])
+    assert database.distances(np.vstack([drawn, start])).tolist() == [-1, malom.NOT_COVERED]
+    assert not database.best_actions(start).any()
+
+
+def test_samples_from_play_have_every_phase(small_game):
+    rows, outcomes = small_game.sample(1500, play="beginner", seed=2)
+    assert (small_game.outcomes(rows) == outcomes).all()
+    assert set(malom.phases(rows, small_game.variant)) == {0, 1, 2}
+    assert rows[:, 5].any() and (rows[:, 2] == 4).any()
+    assert ((rows[:, 2:5] == [0, 0, 1]).all(axis=1)).any()
+
+
+def test_the_symmetries_are_sixteen_and_keep_play(positions):
+    rows = malom.to_array(positions)
+    legal = malom.legal_actions(rows)
+    places, actions = np.nonzero(legal)
+    after, images = malom.next_positions(rows[places], actions), set()
+    for symmetry in range(malom.SYMMETRIES):
+        turned = malom.transform(rows, symmetry)
+        image = malom.transform_actions(np.arange(malom.ACTIONS), symmetry)
+        assert (malom.canonical_keys(turned) == malom.canonical_keys(rows)).all()
+        assert (malom.legal_actions(turned)[:, image] == legal).all()
+        played = malom.next_positions(turned[places], image[actions])
+        assert (played == malom.transform(after, symmetry)).all()
+        images.add(image.tobytes())
+    assert len(images) == 16 and (malom.transform(rows, 0) == rows).all()
+    assert (malom.transform(rows[5:7], [0, 9]) == [rows[5], malom.transform(rows, 9)[6]]).all()
+    with pytest.raises(malom.InputError, match=r"symmetry: .*the most is 15"):
+        malom.transform(rows, 16)
+
+
+def test_planes_show_the_board_from_the_side_to_move():
+    [planes] = malom.planes(malom.to_array(["a7,b2+5/g4+6 b"]))
+    assert np.argwhere(planes[0]).tolist() == [[3, 6]]
+    assert np.argwhere(planes[1]).tolist() == [[0, 0], [5, 1]]
+    assert planes.sum(axis=(1, 2)).tolist() == [1, 2, 21, 6 * 24, 5 * 24, 0]
+    with pytest.raises(malom.InputError, match=r"positions\[0\]"):
+        malom.planes([[1, 1, 8, 8, 0, 0]])

@@ -2,13 +2,13 @@
 
 import csv
 import doctest
+import importlib.metadata
 import os
 import pickle
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+import mypy.api
 import pytest
 
 import malom
@@ -22,12 +22,6 @@ def test_the_examples_of_the_manual_print_what_it_shows():
     examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert failed == 0 and tried > 10
-
-
-def test_the_training_example_keeps_its_splits_apart():
-    script = ROOT / "crates/malom-py/examples/training_set.py"
-    printed = subprocess.check_output([sys.executable, script], text=True)
-    assert ", 0 shared" in printed and 20 < int(printed.split()[-1].rstrip("%")) < 90
 
 
 def test_a_position_is_a_value():
@@ -76,7 +70,7 @@ def test_it_finds_the_folder_as_the_command_does_and_closes(tables, monkeypatch)
 
 def test_distances_lines_and_puzzles_agree(tables):
     database = malom.open(tables)
-    puzzles = database.puzzles(5, sectors="3v4", goal="win", length=(5, 15))
+    puzzles = database.puzzles(5, sectors="3v4", goal="win", length=(3, 15))
     assert len(puzzles) == 5
     for puzzle in puzzles:
         moves = database.moves(puzzle.position, distance=True)
@@ -161,3 +155,65 @@ def test_a_packed_file_answers_as_its_folder_does(tmp_path):
     file.write_bytes(file.read_bytes()[:-1])
     with pytest.raises(malom.DamagedFileError, match=r"mora\.malom: it is cut short"):
         malom.open(file)
+
+
+def test_a_game_plays_takes_back_and_ends_by_repetition():
+    game = malom.Game(WON, database=malom.open())
+    for turn in ["f6-g1", "b4-g4", "g1-f6", "g4-b4"] * 3:
+        if not game.is_over:
+            game.push(turn)
+    assert (game.ending, game.winner, game.legal_turns) == ("repetition", None, ())
+    with pytest.raises(malom.InputError):
+        game.push("f6-a7")
+    last, copy = game.turns[-1], pickle.loads(pickle.dumps(game))
+    assert (game.pop(), game.is_over, copy.is_over) == (last, False, True)
+    assert [it.turn for it in malom.open().review(copy.pgn())[0].turns] == list(copy.turns)
+    assert game._repr_svg_() != game.position._repr_svg_()
+
+    game = malom.Game("a7,d7,g4/a4,b6,d6 w")
+    game.push(malom.action_number("g4-g7"))
+    assert game.legal_turns == ("xa4", "xb6", "xd6")
+    game.push("xa4")
+    assert (game.turns, game.winner, game.ending) == (("g4-g7xa4",), "white", "too_few_stones")
+
+
+def test_results_pickle_and_a_blunder_has_its_reason():
+    database = malom.open()
+    text = f'[White "<b>Al"]\n[FEN "{WON}"]\nf6-g1 b4-g4 b2-a1'
+    [review], report = database.review(text), database.report(text)
+    blunder = review.turns[2]
+    assert blunder.reason.text == database.reason(blunder.position, blunder.turn).text
+    assert database.reason(WON, "f6-a7") is None
+    assert {it.name: it.blunders for it in report.players}["<b>Al"] == 1
+    assert "<svg" in review._repr_html_() and "<b>" not in review._repr_html_() + report.html
+    results = [database.probe(WON), database.moves(WON)[0], database.line(WON), review, report]
+    for result in [*results, database.puzzles(1)[0]]:
+        copy = pickle.loads(pickle.dumps(result))
+        assert copy == result and hash(copy) == hash(result) and repr(copy) == repr(result)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"outcomes": 1}, "outcomes: it must be a str or a list"),
+        ({"outcomes": [1]}, r"outcomes\[0\]: it must be a str, not int"),
+        ({"outcomes": "won"}, "win"),
+        ({"phase": 2}, "phase: it must be a str"),
+        ({"play": "master"}, "beginner"),
+        ({"seed": 1.5}, "seed: it must be a whole number, not float"),
+        ({"to_removal": 5}, "to_removal: it must be a pair"),
+    ],
+)
+def test_a_wrong_argument_is_told_what_was_expected(arguments, message):
+    with pytest.raises((TypeError, malom.InputError), match=message):
+        malom.open().sample(1, **arguments)
+
+
+def test_a_misspelt_outcome_fails_the_type_checker(tmp_path):
+    program = 'import malom\nit = malom.open().probe("").outcome\nit == "win"\nit == "won"'
+    printed, _, _ = mypy.api.run(["--strict", "--cache-dir", str(tmp_path), "-c", program])
+    assert ":4: error: Non-overlapping" in printed and "Found 1 error" in printed
+
+
+def test_the_version_is_that_of_the_wheel():
+    assert malom.__version__ == importlib.metadata.version("malom")

@@ -24,6 +24,7 @@ def test_threads_and_workers_get_the_same_answers(tables):
     database = malom.open(tables)
     rows, expected = database.sample(4000)
     parts, stop = np.split(rows, 8), threading.Event()
+    positions = [malom.Position.from_row(row) for row in rows[:20]]
     inherited.append(database)
 
     def keep_busy():
@@ -38,8 +39,33 @@ def test_threads_and_workers_get_the_same_answers(tables):
             for method, job in [("fork", with_the_inherited_one), ("spawn", database.outcomes)]:
                 with multiprocessing.get_context(method).Pool(2) as pool:
                     assert (np.concatenate(pool.map_async(job, parts).get(60)) == expected).all()
+                    values = pool.map_async(database.probe, positions).get(60)
+                    assert values == [database.probe(position) for position in positions]
         finally:
             stop.set()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "best_actions(numpy.tile(rows, (10_000, 1)), progress=True)",
+        "sample(10**9, play='expert', progress=True)",
+    ],
+)
+def test_a_ctrl_c_stops_a_long_call(small_game, call):
+    script = (
+        "import signal, sys, numpy, malom; "
+        "signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "database = malom.open(sys.argv[1], variant=sys.argv[2]); "
+        f"rows, _ = database.sample(100); database.{call}"
+    )
+    command = [sys.executable, "-c", script, *small_game.folders, small_game.variant]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as child:
+        # The bar is drawn a second time only from inside the call.
+        while child.stderr.readline().count("|") == 0 and child.poll() is None:
+            pass
+        child.send_signal(signal.SIGINT)
+        assert "KeyboardInterrupt" in child.communicate()[1]
 
 
 def test_a_ctrl_c_stops_the_solver_and_the_next_call_resumes(tables, tmp_path):

@@ -1,42 +1,28 @@
 """Opening a database, and asking it."""
 
-import json
 import os
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arrays import ACTIONS, COLUMNS, as_rows
+from . import _native, _scoring
+from ._arguments import span, text, text_or_none, texts, whole
+from ._arrays import ACTIONS, COLUMNS, as_rows, in_parts
 from ._errors import InputError
-from ._native import Position
-from ._results import GameReview, Line, Move, Puzzle, ReviewedTurn
+from ._native import GameReview, Line, Move, Position, Puzzle, Report, Score
+from ._progress import counting
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_native.before_fork, after_in_child=_native.after_fork)
 
-
-def listed(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _within(name: str, number: int, least: int, bits: int) -> int:
-    if not least <= number < 1 << bits:
-        raise InputError(f"{name}: {number} is not from {least} to {(1 << bits) - 1}")
-    return number
-
-
-def _range(name: str, ends: tuple[int, int] | None) -> tuple[int, int] | None:
-    return (
-        None
-        if ends is None
-        else (_within(name, ends[0], 0, 32), _within(name, ends[1], ends[0], 32))
-    )
+_TURNS_OF_A_POSITION: Final = 16
+"""About so many. A part with their outcomes is then about one batch."""
+_SEARCHES_IN_A_PART: Final = 1 << 12
 
 
 @dataclass(frozen=True)
@@ -46,13 +32,33 @@ class _Wanted:
     outcomes: list[str]
     distance: tuple[int, int] | None
     balanced: bool = False
+    play: str | None = None
+
+
+def _reading(
+    variant: str | None,
+    position: Position | str | None,
+    move_limit: int | None,
+    repetitions: int | None,
+) -> tuple[str | None, str | None, int, int]:
+    return (
+        text_or_none("variant", variant),
+        str(position) if isinstance(position, Position) else text_or_none("position", position),
+        whole("move_limit", move_limit or 0, 0, 16),
+        whole("repetitions", repetitions or 0, 0, 16),
+    )
+
+
+def _warn_of(notes: list[tuple[int, str]], are_several: bool) -> None:
+    for number, note in notes:
+        warnings.warn(f"game {number}: {note}" if are_several else note, stacklevel=3)
 
 
 class Database(_native.Handle):
-    """Tables and sector files, from `open`.
+    """Packed files, tables and sector files, from `open`.
 
     Threads may share it, and processes inherit or unpickle it. A position is a `Position` or its
-    text.
+    text. A call on an array writes to `out` if that is given, such as a `numpy.memmap`.
     """
 
     __slots__ = ()
@@ -63,8 +69,8 @@ class Database(_native.Handle):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __reduce__(self) -> tuple[type["Database"], tuple[list[Path], str]]:
-        return Database, (self.folders, self.variant)
+    def __reduce__(self) -> tuple[type["Database"], tuple[list[Path], str, int]]:
+        return Database, (self.folders, self.variant, self.memory)
 
     def __repr__(self) -> str:
         return f"<Database of {self.variant} in {[str(folder) for folder in self.folders]}>"
@@ -77,21 +83,12 @@ class Database(_native.Handle):
         With `distance`, only the quickest wins are best, so playing those wins the game. With
         `traps`, a drawing turn tells how many of the replies lose.
         """
-        names = [field.name for field in fields(Move) if field.name != "turn"]
-        turns = json.loads(self._moves(position, distance, traps))["moves"]
-        return [Move(turn=turn["move"], **{it: turn.get(it) for it in names}) for turn in turns]
+        return self._moves(position, distance, traps)
 
     def line(self, position: Position | str, *, move_limit: int | None = None) -> Line:
         """Best play. `move_limit` is the plies without a placement or removal that draw."""
-        limit = None if move_limit is None else _within("move_limit", move_limit, 1, 16)
-        text, variant = self._line(position, limit)
-        line = json.loads(text)
-        return Line(
-            outcome=line["outcome"],
-            turns=tuple(step["move"] for step in line["line"]),
-            positions=tuple(Position(step["position"], variant) for step in line["line"]),
-            end=line["end"],
-        )
+        limit = None if move_limit is None else whole("move_limit", move_limit, 1, 16)
+        return self._line(position, limit)
 
     def review(
         self,
@@ -101,6 +98,8 @@ class Database(_native.Handle):
         variant: str | None = None,
         move_limit: int | None = 100,
         repetitions: int | None = 3,
+        reasons: bool = True,
+        progress: bool = False,
     ) -> list[GameReview]:
         """Judges each game in a text, such as PGN or "d2 d6 f4", with its variations.
 
@@ -111,20 +110,34 @@ class Database(_native.Handle):
         judge it as, even if the record names rules that the database does not hold.
 
         A game is drawn after `move_limit` plies without a placement or removal, or when a position
-        has come `repetitions` times. None or 0 drops a rule.
+        has come `repetitions` times. None or 0 drops a rule. The `reasons` take most of the time.
         """
-        limits = (
-            _within("move_limit", move_limit or 0, 0, 16),
-            _within("repetitions", repetitions or 0, 0, 16),
-        )
-        start = None if position is None else str(position)
-        games = json.loads(self._review(record, start, variant, limits))
-        if all("refusal" in game for game in games):
-            raise InputError(games[0]["refusal"] if games else "record: it has no turn")
-        for number, game in enumerate(games, 1):
-            for note in [game["refusal"]] if "refusal" in game else game["notes"]:
-                warnings.warn(f"game {number}: {note}" if len(games) > 1 else note, stacklevel=2)
-        return [_game_review(game) for game in games]
+        reading = _reading(variant, position, move_limit, repetitions)
+        with counting(progress, None, "games") as count:
+            games, notes = self._review(text("record", record), reading, reasons, count)
+        if not any(game.pgn for game in games):
+            raise InputError(games[0].error if games else "record: it has no turn")
+        _warn_of(notes, len(games) > 1)
+        return games
+
+    def report(
+        self,
+        record: str,
+        *,
+        position: Position | str | None = None,
+        variant: str | None = None,
+        move_limit: int | None = 100,
+        repetitions: int | None = 3,
+        progress: bool = False,
+    ) -> Report:
+        """What the games in a text show of each player. The arguments are those of `review`."""
+        reading = _reading(variant, position, move_limit, repetitions)
+        with counting(progress, None, "games") as count:
+            report, notes = self._report(text("record", record), reading, count)
+        if not report.players:
+            raise InputError(notes[0][1] if notes else "record: it has no turn")
+        _warn_of(notes, True)
+        return report
 
     def puzzles(
         self,
@@ -135,23 +148,25 @@ class Database(_native.Handle):
         phase: str | None = None,
         goal: str | None = None,
         length: tuple[int, int] | None = None,
+        theme: str | None = None,
+        difficulty: tuple[int, int] | None = None,
+        progress: bool = False,
     ) -> list[Puzzle]:
-        """Positions in which one turn alone wins or draws.
+        """Positions from play in which one turn alone wins or draws.
 
-        `goal` is "win" or "draw", and `length` the least and the most plies. The rest is as in
-        `sample`.
+        `goal` is "win" or "draw", and `theme` a kind of reason. `length` and `difficulty` are the
+        least and the most plies. The rest is as in `sample`.
         """
-        wanted = _Wanted(listed(sectors), phase, listed(goal or ()), _range("length", length))
-        found = self._puzzles(_within("count", count, 0, 32), wanted, _within("seed", seed, 0, 64))
-        return [
-            Puzzle(
-                position=Position(puzzle["position"], puzzle["variant"]),
-                goal=puzzle["goal"],
-                answer=puzzle["answer"],
-                length=puzzle["length"],
-            )
-            for puzzle in json.loads(found)
-        ]
+        wanted = _Wanted(
+            texts("sectors", sectors),
+            text_or_none("phase", phase),
+            [] if goal is None else [text("goal", goal)],
+            span("length", length),
+        )
+        kind = text_or_none("theme", theme), span("difficulty", difficulty)
+        total, seed = whole("count", count, 0, 32), whole("seed", seed, 0, 64)
+        with counting(progress, total, "puzzles") as done:
+            return self._puzzles((total, seed), wanted, kind, done)
 
     def sample(
         self,
@@ -159,81 +174,108 @@ class Database(_native.Handle):
         *,
         seed: int = 0,
         balanced: bool = False,
+        play: str | None = None,
         sectors: str | Iterable[str] = (),
         phase: str | None = None,
         outcomes: str | Iterable[str] = (),
         to_removal: tuple[int, int] | None = None,
+        progress: bool = False,
     ) -> tuple[NDArray[np.uint32], NDArray[np.int8]]:
-        """Rows of positions, drawn evenly from all that is covered, and their outcomes.
+        """Rows of positions, no two with the same key, and their outcomes.
 
-        No two have the same key. With `balanced`, the outcomes take turns. A sector is such as
-        "5v5", and a phase is "placing", "moving" or "flying". It raises `InputError` for what
-        cannot exist. If the positions run out or are too rare, it warns with the cause.
+        They are drawn evenly from all that is covered, or with `play` from games between opponents
+        of that strength. With `balanced`, the outcomes take turns. A sector is such as "5v5", and a
+        phase is "placing", "moving" or "flying". It raises `InputError` for what cannot exist. If
+        the positions run out or are too rare, it warns with the cause.
         """
-        distance = _range("to_removal", to_removal)
-        wanted = _Wanted(listed(sectors), phase, listed(outcomes), distance, balanced)
-        rows, labels = self._sample(
-            _within("count", count, 0, 32), wanted, _within("seed", seed, 0, 64)
+        wanted = _Wanted(
+            texts("sectors", sectors),
+            text_or_none("phase", phase),
+            texts("outcomes", outcomes),
+            span("to_removal", to_removal),
+            bool(balanced),
+            text_or_none("play", play),
         )
+        total, seed = whole("count", count, 0, 32), whole("seed", seed, 0, 64)
+        with counting(progress, total, "positions") as done:
+            rows, labels = self._sample((total, seed), wanted, done)
         return rows.reshape(-1, COLUMNS), labels
 
-    def outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
+    def outcomes(
+        self, positions: ArrayLike, *, out: NDArray[np.int8] | None = None, progress: bool = False
+    ) -> NDArray[np.int8]:
         """For each row, 1, 0 or -1 if the side to move wins, draws or loses, or `NOT_COVERED`."""
-        return self._outcomes(as_rows(positions))
+        size = self._batch_size()
+        return in_parts(self._outcomes, positions, np.int8, (), size, out, progress)
 
-    def action_outcomes(self, positions: ArrayLike) -> NDArray[np.int8]:
+    def distances(
+        self, positions: ArrayLike, *, out: NDArray[np.int16] | None = None, progress: bool = False
+    ) -> NDArray[np.int16]:
+        """For each row, its `to_removal`. A draw has -1, and what is not known `NOT_COVERED`."""
+        size = _SEARCHES_IN_A_PART
+        return in_parts(self._distances, positions, np.int16, (), size, out, progress)
+
+    def action_outcomes(
+        self, positions: ArrayLike, *, out: NDArray[np.int8] | None = None, progress: bool = False
+    ) -> NDArray[np.int8]:
         """For each row and each of the `ACTIONS`, the outcome for the player who makes it.
 
         It is 1, 0, -1, `NOT_COVERED` or `ILLEGAL`. A mill is worth the best of its removals.
         """
-        return self._action_outcomes(as_rows(positions)).reshape(-1, ACTIONS)
+        size = self._batch_size() // _TURNS_OF_A_POSITION
+        return in_parts(self._action_outcomes, positions, np.int8, (ACTIONS,), size, out, progress)
+
+    def best_actions(
+        self, positions: ArrayLike, *, out: NDArray[np.bool_] | None = None, progress: bool = False
+    ) -> NDArray[np.bool_]:
+        """For each row, which of the `ACTIONS` hold a draw, win soonest, or lose latest.
+
+        A policy that keeps to them wins what is won. A row that is not covered has none.
+        """
+        size = _SEARCHES_IN_A_PART
+        return in_parts(self._best_actions, positions, np.bool_, (ACTIONS,), size, out, progress)
+
+    def score(
+        self,
+        policy: _scoring.Policy,
+        positions: ArrayLike | None = None,
+        *,
+        opponents: str | Iterable[str] = ("beginner", "club", "expert", "perfect"),
+        games: int = 20,
+        seed: int = 0,
+        progress: bool = False,
+    ) -> Score:
+        """The policy's share of right actions in each phase, and its games against each opponent.
+
+        For N rows, `policy` gives N actions, or N times 624 merits, of which the highest legal one
+        counts. The positions are by default 2,000 from beginners' games.
+        """
+        if not callable(policy):
+            raise TypeError("policy: it must be a function of an array of positions")
+        seed = whole("seed", seed, 0, 64)
+        matches = texts("opponents", opponents), whole("games", games, 0, 16), seed
+        for opponent in matches[0] if games else ():
+            # What would stop a match is then told before the long part.
+            self.reply(_native.Game(variant=self.variant), opponent)
+        if positions is None:
+            positions, _ = self.sample(2000, seed=seed, play="beginner")
+        rows = as_rows(positions)
+        with counting(progress, len(rows) + len(matches[0]) * games, "positions or games") as count:
+            return _scoring.score(self, policy, rows, matches, count)
 
 
-def _reviewed(turn: dict[str, Any], variant: str) -> ReviewedTurn:
-    return ReviewedTurn(
-        ply=turn["ply"],
-        position=Position(turn["position"], variant),
-        turn=turn["move"],
-        outcome=turn["outcome"],
-        mistake=turn["mistake"],
-        better=tuple(turn["better"]),
-        marks=tuple(turn["marks"]),
-        comments=tuple(turn["comments"]),
-        variations=tuple(
-            tuple(_reviewed(other, variant) for other in line)
-            for line in turn.get("variations", ())
-        ),
-    )
-
-
-def _game_review(game: dict[str, Any]) -> GameReview:
-    if "refusal" in game:
-        return GameReview(error=game["refusal"])
-    totals = game["totals"]
-    return GameReview(
-        white=totals["white_name"],
-        black=totals["black_name"],
-        tags=tuple((name, text) for name, text in totals["tags"]),
-        comments=tuple(game["comments"]),
-        turns=tuple(_reviewed(turn, game["variant"]) for turn in game["turns"]),
-        result=totals["result"],
-        deciding_ply=totals["deciding_ply"],
-        summary=game["summary"],
-        pgn=game["pgn"],
-        error=totals["error"],
-    )
-
-
-def open(*folders: str | os.PathLike[str], variant: str = "std") -> Database:
+def open(*folders: str | os.PathLike[str], variant: str = "std", memory: int = 1024) -> Database:
     """Opens packed files, and folders of tables and sector files. 3v3 is built in.
 
     With none, it takes the one that MALOM_DB names, or else the one that `solve` writes to.
+    `memory` is the MiB that a call on an array may work in. More is quicker.
     """
     if not folders and (named := os.environ.get("MALOM_DB")):
         folders = (named,)
     elif not folders and (usual := _native.data_folder()) and usual.exists():
         folders = (usual,)
-    database = Database([Path(folder).absolute() for folder in folders], variant)
+    paths = [Path(folder).absolute() for folder in folders]
+    database = Database(paths, variant, whole("memory", memory, 0, 24))
     for remark in database._remarks():
         warnings.warn(remark, stacklevel=2)
     return database

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 from . import _native
-from ._database import listed
+from ._arguments import texts
 from ._errors import InputError
 
 # Python sees a Ctrl-C only in its main thread, so another one works. With just one, a new run
@@ -29,7 +29,7 @@ def solve(
     call carries on. With `force` it starts even if the memory or the disk seems too small.
     """
     folder = _named_or_usual("out", out)
-    names = listed(sectors)
+    names = texts("sectors", sectors)
     _watch("solving", progress, lambda solver: solver.run(folder, names, variant, distances, force))
     return folder
 
