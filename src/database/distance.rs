@@ -177,8 +177,10 @@ impl<'a> Search<'a> {
 
     /// No file holds a position with a ban, so its distance is that of its quickest winning turn.
     fn quickest_turn(&mut self, position: &Position) -> Result<Option<u32>, Error> {
-        let mut quickest = u32::from(u16::MAX);
-        for turn in position.turns() {
+        let (mut quickest, mut turns) = (u32::from(u16::MAX), Vec::from_iter(position.turns()));
+        // A removal that wins spares the searches of all other turns.
+        turns.sort_by_key(|turn| !turn.restarts_the_clock());
+        for turn in turns {
             let after = position.after(turn).without_clock();
             match self.has_outcome(&after, Outcome::Loss)? {
                 Proof::Unknown => return Ok(None),

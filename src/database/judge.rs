@@ -36,7 +36,11 @@ impl Database {
         if bounds[0] == bounds[1] {
             return Ok(Answer::Known(free));
         }
-        let turns = position.by_promise(position.turns(), Position::promise);
+        // A removal may set a new ban, and with running mills one leads to the next. So those come last.
+        let turns = [false, true].into_iter().flat_map(|removes| {
+            let turns = position.turns().filter(|turn| turn.removal().is_some() == removes);
+            position.by_promise(turns, Position::promise)
+        });
         best_of(position, turns, bounds, |after, bounds| self.table_outcome(after, bounds))
     }
 
