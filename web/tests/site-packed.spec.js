@@ -1,34 +1,10 @@
-// The static site of a packed file. A game of five stones stands in for the whole one.
+// The static site of a packed file.
 
-import { mkdtempSync } from "node:fs";
 import { copyFile, mkdir, readFile, readdir, rm, stat, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test as base } from "./explorer.js";
+import { expect } from "./explorer.js";
+import { ENDING, test, variant } from "./packed.js";
 import { HOSTS, build, malom, startServer, startSite } from "./servers.js";
-
-const variant = "no-flying+stones-5";
-const ENDING = { variant, position: "a1,d2,f4,e5,b6/g7,d6,b4,e3,g1 w" };
-
-const test = base.extend({
-  packed: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const folder = mkdtempSync(join(tmpdir(), "malom-packed-"));
-      const [tables, file] = [join(folder, "tables"), join(folder, "five.malom")];
-      malom(["solve", "--variant", variant, "--out", tables]);
-      malom(["pack", "--variant", variant, "--db", tables, "--out", file]);
-      await use(file);
-      await rm(folder, { recursive: true });
-    },
-    { scope: "worker", timeout: 900_000 },
-  ],
-  site: async ({ packed }, use) => {
-    const site = await startSite(packed);
-    await use(site);
-    await site.stop();
-  },
-});
 
 async function expectTrueValues(explorer, packed) {
   const { outcome } = JSON.parse(

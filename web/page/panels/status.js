@@ -63,7 +63,8 @@ export function explain(error, again, signal) {
     textContent: remedy?.label ?? "Try again",
     onclick: remedy?.run ?? retryAll,
   });
-  if (error instanceof Delay) error.over.then(() => (failed.includes(retry) ? retryAll() : retry()));
+  if (error instanceof Delay)
+    error.over.then(() => (failed.includes(retry) ? retryAll() : retry()));
 }
 
 /**
