@@ -42,7 +42,7 @@ impl Player {
             let which = match self.not_converted.len() {
                 0 => String::new(),
                 1 => format!(": game {}", named[0]),
-                ..=NAMED => format!(": games {}", named.join(", ")),
+                2..=NAMED => format!(": games {}", named.join(", ")),
                 all => format!(": games {} and {} more", named.join(", "), all - NAMED),
             };
             sentences.push(format!(
