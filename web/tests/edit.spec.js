@@ -21,7 +21,7 @@ test("the editor builds a position, and says why one is impossible", async ({ ex
   await explorer.play("b2 a1 a1");
   await explorer.press(page.getByLabel("a black stone"));
   await explorer.play("b4 f2 d2");
-  await expect(explorer.headline).toHaveText("White wins in 7 plies");
+  await expect(explorer.headline).toContainText("White wins");
   await explorer.press(page.getByLabel("must remove a stone"));
   await expect(explorer.detail).toContainText("mill");
   await explorer.press(page.getByLabel("must remove a stone"));

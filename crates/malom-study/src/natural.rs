@@ -38,9 +38,12 @@ pub fn turns(database: &Database, game: &Game, ranking: &Ranking) -> Result<Vec<
     let Some(value) = ranking.turns().first().and_then(|top| top.value.known()) else {
         return Ok(turns);
     };
-    // A table counts the plies to any removal, so it takes the loser's own mill for the quickest loss.
+    // A table counts the plies to any placement or removal. So it takes the loser's own mill for the
+    // quickest loss, and says little while a stone is in hand.
+    let is_placing = position.setup().in_hand != [0, 0];
     if value.outcome() == Outcome::Loss && value.value().is_none() && !turns.is_empty() {
-        let others = position.turns().filter(|it| it.removal().is_some() && !turns.contains(it));
+        let is_underrated = |turn: &Turn| is_placing || turn.removal().is_some();
+        let others = position.turns().filter(|it| is_underrated(it) && !turns.contains(it));
         turns.extend(Vec::from_iter(others));
     }
     if turns.len() < 2 {
@@ -49,7 +52,8 @@ pub fn turns(database: &Database, game: &Game, ranking: &Ranking) -> Result<Vec<
 
     let outcome = value.without_limits().outcome();
     // The distances have told the plain moves of a won game apart already.
-    if outcome == Outcome::Draw || turns.iter().any(|turn| turn.restarts_the_clock()) {
+    if outcome == Outcome::Draw || is_placing || turns.iter().any(|turn| turn.restarts_the_clock())
+    {
         prefer_gains(Sight::new(database, game, STEPS), &position, outcome, &mut turns)?;
         keep_most(&mut turns, |turn| Ok(turn.removal().is_some()))?;
         keep_most(&mut turns, |turn| haste(database, &position, turn, outcome))?;

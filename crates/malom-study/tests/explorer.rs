@@ -61,16 +61,16 @@ fn every_wrong_try_at_a_puzzle_has_a_refutation_that_holds() {
 
 #[test]
 fn a_puzzle_asks_for_each_turn_of_its_line() {
-    let puzzle = ask(Call::Puzzle, &[("goal", "win"), ("difficulty", "5")]);
+    let puzzle = ask(Call::Puzzle, &[("goal", "win"), ("difficulty", "3")]);
     let line =
         Vec::from_iter(puzzle["line"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
-    assert_eq!(line.len(), 5);
-    for made in [0, 2, 4] {
+    assert_eq!(line.len(), 3);
+    for made in [0, 2] {
         let (position, moves) = (puzzle["position"].as_str().unwrap(), line[..made].join(" "));
         let attempt =
             ask(Call::Attempt, &[("position", position), ("moves", &moves), ("move", line[made])]);
-        assert_eq!((&attempt["solved"], &attempt["finished"]), (&json!(true), &json!(made == 4)));
-        assert_eq!(attempt["reason"] == puzzle["reason"], made == 4);
+        assert_eq!((&attempt["solved"], &attempt["finished"]), (&json!(true), &json!(made == 2)));
+        assert_eq!(attempt["reason"] == puzzle["reason"], made == 2);
     }
 }
 

@@ -48,7 +48,8 @@ fn every_other_command_is_in_a_script_of_the_checks() {
     assert!(text.lines().count() > 5);
     for command in text.lines().map(|line| line.split(" #").next().unwrap().trim()) {
         // The page's tests start the server.
-        let is_run = command == ".ci/run" || command.starts_with("malom serve") || scripts.contains(command);
+        let is_run =
+            command == ".ci/run" || command.starts_with("malom serve") || scripts.contains(command);
         assert!(is_run, "no script runs: {command}");
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     Error,
     possible::{self, after_a_move},
     reason::{Kind, MOST_PLIES, Reason, STEPS},
+    sample::Phase,
     search::{EFFORT_FOR_A_FIND, Effort, Search, Try, Work},
     sight::Sight,
 };
@@ -117,9 +118,12 @@ impl Seeker {
         if sketch.goal == Outcome::Win && sketch.length(&self.database)? > Some(GLANCE_PLIES) {
             return Ok(false);
         }
-        let mut sight = Sight::new(&self.database, &sketch.game, STEPS / 10);
+        // A side that flies has so many turns that a glance ends after three plies or so.
+        let flies = Phase::of_position(&sketch.game.position()) == Phase::Flying;
+        let steps = if flies && !is_choosy { STEPS } else { STEPS / 10 };
+        let mut sight = Sight::new(&self.database, &sketch.game, steps);
         let claim = sketch.comparison(&self.database).claim(&mut sight, *range.end())?;
-        effort.spend(Work::Steps(STEPS / 10 - sight.steps_left));
+        effort.spend(Work::Steps(steps - sight.steps_left));
         let Some(claim) = claim.filter(|claim| range.contains(&claim.plies)) else {
             return Ok(false);
         };
