@@ -109,7 +109,7 @@ test("1,000 positions of all phases have the command's answers, online and offli
     }, asked);
     expect(found).toEqual(expected.filter(isTaken));
   };
-  await compare((_, place) => place % 8 === 0);
+  await compare((_, place) => place % 4 === 0);
   const stored = await page.evaluate(async () => {
     const settled = (request) =>
       new Promise((done) => (request.onsuccess = () => done(request.result)));
@@ -117,14 +117,14 @@ test("1,000 positions of all phases have the command's answers, online and offli
     const pieces = await settled(database.transaction("pieces").objectStore("pieces").getAll());
     return pieces.reduce((sum, piece) => sum + (piece.bytes?.length ?? 0), 0);
   });
-  // They read far more than is kept.
+  // They read more than is kept.
   expect(stored).toBeGreaterThan(48 << 20);
   expect(stored).toBeLessThanOrEqual(64 << 20);
 
   await explorer.press("Keep it");
   await expect(page.locator("#keep")).toContainText("works offline", { timeout: 600_000 });
   server.isDown = true;
-  await compare((_, place) => place % 8 !== 0).finally(() => (server.isDown = false));
+  await compare((_, place) => place % 4 !== 0).finally(() => (server.isDown = false));
 });
 
 test("along games, each from a cold cache, a position takes few bytes and rounds @benchmark", async ({

@@ -288,6 +288,8 @@ test("a short cut is passed over, a stall is told, and what it says of offline u
   await expectTrueValues(explorer, POSITION);
   await explorer.press("Keep it");
   await expect(page.locator("#keep")).toContainText("but the page needs a connection");
+  // Until it shows, the page tries again by itself.
+  await expect(page.getByRole("button", { name: "Keep the page too" })).toBeVisible();
   isPageRefused = false;
   await explorer.press("Keep the page too");
   await expect(page.locator("#keep")).toContainText("This game works offline");

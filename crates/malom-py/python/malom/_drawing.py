@@ -13,7 +13,7 @@ def review_html(review: _native.GameReview) -> str:
             picture = _native.mistake_svg(turn.position, turn.turn, turn.better)
             caption = f"Ply {turn.ply}, {turn.turn}. {turn.reason.text if turn.reason else ''}"
             parts.append(
-                '<figure style="display: inline-block; vertical-align: top; max-width: 360px">'
+                '<figure style="display: inline-block; vertical-align: top; max-width: 440px">'
                 f"{picture}<figcaption>{escape(caption)}</figcaption></figure>"
             )
     return "".join(parts)
