@@ -16,7 +16,8 @@ const BROWSERS = {
 async function openBrowser([program, alwaysMatch], port) {
   const driver = spawn(program, [`--port=${port}`], { stdio: "ignore" });
   const send = async (path, body, method = body ? "POST" : "GET") => {
-    const request = { method, body: body && JSON.stringify(body) };
+    const headers = { "Content-Type": "application/json" };
+    const request = { method, headers, body: body && JSON.stringify(body) };
     const { value } = await (await fetch(`http://127.0.0.1:${port}/${path}`, request)).json();
     if (value?.error) throw new Error(`${value.error}: ${value.message}`);
     return value;

@@ -95,10 +95,11 @@ async function keep(game) {
 /**
  * A call goes on once the visitor has agreed.
  * @param {string} message
+ * @param {string | null} game That of the call, which the menu may not show yet.
  */
-export function offerToKeep(message) {
+export function offerToKeep(message, game) {
   const agreed = new Promise((done) => waiting.push(() => done(undefined)));
-  return new Delay(message, agreed, { label: "Keep it", run: () => keep(variant) });
+  return new Delay(message, agreed, { label: "Keep it", run: () => keep(game || variant) });
 }
 
 /**

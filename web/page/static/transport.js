@@ -13,11 +13,12 @@ export const CAN_SOLVE = false;
  * @returns {Promise<any>}
  */
 export async function send(name, query, { text = "", signal }) {
-  const link = new URLSearchParams(query).get("values") === "false" ? rules : values;
+  const asked = new URLSearchParams(query);
+  const link = asked.get("values") === "false" ? rules : values;
   try {
     return await link.ask("call", [name, query, text], { signal });
   } catch (error) {
-    if (error instanceof NoConsent) throw offerToKeep(error.message);
+    if (error instanceof NoConsent) throw offerToKeep(error.message, asked.get("variant"));
     // A visitor cannot act on advice to run a command.
     if (error instanceof Refusal)
       error.message = error.message.replace(/ \(`malom .*\)|, or use `malom .*/, "");
