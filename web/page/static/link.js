@@ -62,7 +62,9 @@ class Link {
       else if (data.failure?.kind === "crash") stop(data.failure.message);
       else this.#listeners.get(data.id)?.(data);
     };
-    worker.onerror = () =>
+    // WebKit only suspends the worker of a page that is left, and its transactions then block the next page's.
+    addEventListener("pagehide", () => worker.terminate());
+    worker.onmessageerror = worker.onerror = () =>
       stop("A part of the page cannot be loaded, or this browser is too old for it.");
     return worker;
   }
@@ -74,7 +76,7 @@ class Link {
    * @returns {Promise<any>}
    */
   async ask(job, details, { signal, onProgress } = {}) {
-    // The code is fetched and compiled once, for both.
+    // The code is fetched once, for both.
     const isSecond = this !== rules && !this.#worker;
     const program = isSecond ? await rules.ask("program", []) : undefined;
     signal?.throwIfAborted();
@@ -91,6 +93,9 @@ class Link {
     });
   }
 }
+
+// Such a page has lost its workers. A reload keeps the player's work.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 export const rules = new Link("rules");
 export const values = new Link("values");

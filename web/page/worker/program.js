@@ -4,7 +4,8 @@ import { Failure } from "./failure.js";
 import { ROOT, outage, watched } from "./host.js";
 import start from "./malom.js";
 
-/** @typedef {{code: WebAssembly.Module, ending: [string, Uint8Array][]}} Program */
+// It is not the compiled code, since Firefox cannot pass that from a worker to the page.
+/** @typedef {{code: Uint8Array<ArrayBuffer>, ending: [string, Uint8Array][]}} Program */
 
 const ENDING = ["std_3_3_0_0.wdl", "std_3_3_0_0.dtr"];
 
@@ -34,7 +35,7 @@ async function ownFile(name) {
 async function fetchProgram() {
   const [wasm, ...tables] = await watched(Promise.all(["malom.wasm", ...ENDING].map(ownFile)));
   return {
-    code: await WebAssembly.compile(wasm),
+    code: wasm,
     ending: tables.map((bytes, place) => [ENDING[place], bytes]),
   };
 }
