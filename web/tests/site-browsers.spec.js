@@ -70,7 +70,8 @@ for (const [place, [name, kind]] of Object.entries(BROWSERS).entries()) {
       await test.info().attach(name, { body: picture, contentType: "image/png" });
 
       site.isDown = true;
-      await ask("refresh", {});
+      // In Firefox, WebDriver's reload is a forced one, which passes over what is kept.
+      await open({ ...ENDING, repetitions: 4 });
       await text("#headline").toContain(verdict);
     } finally {
       await close();

@@ -48,7 +48,7 @@ def batches(rows: Rows) -> None:
     jobs: list[tuple[str, Callable[[malom.Database, int], object], int, int]] = [
         ("outcomes", lambda it, count: it.outcomes(rows[:count]), 100_000, MILLION),
         ("action_outcomes", lambda it, count: it.action_outcomes(rows[:count]), 5_000, 200_000),
-        ("balanced samples", lambda it, count: it.sample(count, balanced=True), 10_000, MILLION),
+        ("balanced samples", lambda it, count: it.sample(count, balanced=True), 10_000, 300_000),
     ]
     for name, job, few, many in jobs:
         alone, together = rate(job, few, 0), rate(job, many, 1024)
