@@ -1,6 +1,6 @@
 """Samples positions from play, trains a small network on them, and measures it exactly.
 
-It needs only numpy. By default the game has five stones a side, which it solves first.
+It needs only numpy. It solves the game first, unless that has been done.
 """
 
 import argparse
@@ -82,7 +82,7 @@ def show(title: str, score: malom.Score) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--variant", default="std+stones-5", help="std is the whole game")
+    parser.add_argument("--variant", default="std", help="std+stones-4 is solved in seconds")
     parser.add_argument("--positions", type=int, default=50_000)
     parser.add_argument("--steps", type=int, default=5_000)
     parser.add_argument("--games", type=int, default=20, help="against each opponent")
