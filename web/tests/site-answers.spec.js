@@ -14,6 +14,12 @@ function call(page, name, parameters, text) {
   );
 }
 
+/** Of a view, the outcomes must agree. The server's file of 3v3 also tells the plies after a removal into it. */
+function essence(answer) {
+  const outcomes = answer.turns?.map(({ move, outcome }) => `${move} ${outcome}`).sort();
+  return outcomes ? [answer.standing, outcomes] : answer;
+}
+
 /** Returns what measures a job. A request begins a round if an answer has come since the last one. */
 async function meter(page, host) {
   const worker = page.workers().at(-1);
@@ -150,7 +156,7 @@ test("along games, each from a cold cache, a position takes few bytes and rounds
     await job(async (kind, name, query, text) => {
       const cost = await measure(() => call(page, name, query, text));
       const spared = cost.answer.brief && { brief: true };
-      expect(cost.answer).toEqual(await ask(name, { ...query, ...spared }, text));
+      expect(essence(cost.answer)).toEqual(essence(await ask(name, { ...query, ...spared }, text)));
       costs[kind].push(cost);
       return cost.answer;
     });
@@ -226,7 +232,7 @@ test("from the packed file, the bytes of the opening and the waits along games @
         const start = performance.now();
         const answer = await call(page, name, { moves, ...query });
         waits[place].push(performance.now() - start);
-        expect(answer).toEqual(await ask(name, { moves, ...query }));
+        expect(essence(answer)).toEqual(essence(await ask(name, { moves, ...query })));
       }
     }
     waits.forEach((times, place) => {
