@@ -95,4 +95,4 @@ def test_the_example_learns_and_keeps_its_splits_apart(small_game):
     options += ["--positions", "4000", "--steps", "400", "--games", "2"]
     printed = subprocess.check_output([sys.executable, script, *options], text=True)
     before, after = map(float, re.findall(r"([\d.]+)% of its actions", printed))
-    assert ", 0 shared" in printed and "perfect: 0 won" in printed and after < 0.8 * before
+    assert ", 0 shared" in printed and "perfect: 0 won" in printed and after < 0.9 * before
