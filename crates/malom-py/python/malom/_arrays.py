@@ -26,7 +26,7 @@ PHASES: Final = ("placing", "moving", "flying")
 """The names of the numbers that `phases` gives."""
 
 COLUMNS: Final = 6
-_ROWS_IN_A_PART: Final = 1 << 14
+ROWS_IN_A_PART: Final = 1 << 14
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -40,7 +40,7 @@ def as_rows(positions: ArrayLike) -> NDArray[np.integer[Any]]:
     return rows
 
 
-def _native_form(numbers: NDArray[np.integer[Any]]) -> NDArray[np.uint32]:
+def native_form(numbers: NDArray[np.integer[Any]]) -> NDArray[np.uint32]:
     return np.require(numbers, np.uint32, ["C", "A"])
 
 
@@ -49,7 +49,7 @@ def in_parts(
     positions: ArrayLike,
     dtype: type[Scalar],
     width: tuple[int, ...] = (),
-    size: int = _ROWS_IN_A_PART,
+    size: int = ROWS_IN_A_PART,
     out: NDArray[Scalar] | None = None,
     progress: bool = False,
 ) -> NDArray[Scalar]:
@@ -65,7 +65,7 @@ def in_parts(
         raise InputError(f"out: it must be a writable {np.dtype(dtype)} array of shape {shape}")
     with counting(progress, len(rows), "positions") as count:
         for first in range(0, len(rows), size):
-            part = _native_form(rows[first : first + size])
+            part = native_form(rows[first : first + size])
             out[first : first + size] = job(part, first).reshape(-1, *width)
             count(len(part))
     return out
@@ -115,7 +115,7 @@ def next_positions(
         raise InputError(f"actions: its shape is {numbers.shape}, not ({len(rows)},)")
 
     def played(part: NDArray[np.uint32], first: int) -> NDArray[np.uint32]:
-        own = _native_form(numbers[first : first + len(part)])
+        own = native_form(numbers[first : first + len(part)])
         return _native.next_positions(part, first, variant, own)
 
     return in_parts(played, rows, np.uint32, (COLUMNS,))

@@ -13,6 +13,7 @@ from ._errors import InputError
 SYMMETRIES: Final = 16
 """Four quarter turns, each mirrored or not, each with the outer and inner rings swapped or not."""
 PLANES: Final = (6, 7, 7)
+MOST_IN_HAND: Final = 12
 
 _SQUARES = np.arange(24)
 _NAMES = [_native.action_name(bit) for bit in range(24)]
@@ -36,7 +37,8 @@ _FROM_OPENSPIEL = _renumbered(_IN_READING_ORDER, _FIRST_REMOVAL)
 
 def _checked(part: NDArray[np.uint32], first: int) -> NDArray[np.uint32]:
     """What a row of any game must be."""
-    is_bad = (part >= [1 << 24, 1 << 24, 13, 13, 2, 2]).any(axis=1) | (part[:, 0] & part[:, 1] > 0)
+    most = [(1 << 24) - 1] * 2 + [MOST_IN_HAND] * 2 + [1, 1]
+    is_bad = (part > most).any(axis=1) | (part[:, 0] & part[:, 1] > 0)
     if is_bad.any():
         place = int(is_bad.argmax())
         raise InputError(f"positions[{first + place}]: {part[place].tolist()} is not a position")

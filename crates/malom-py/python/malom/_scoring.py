@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import whole_numbers
-from ._arrays import ACTIONS, ILLEGAL, NOT_COVERED, PHASES, phases
+from ._arrays import ACTIONS, ILLEGAL, NOT_COVERED, PHASES, ROWS_IN_A_PART, native_form, phases
 from ._errors import InputError
 from ._native import Game, MatchScore, PhaseScore, Position, Score, action_name
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 Policy = Callable[[NDArray[np.uint32]], ArrayLike]
 """For N rows it gives N actions, or N times 624 merits, of which the highest legal one counts."""
-
-_ROWS_IN_A_PART = 1 << 14
 
 
 def _chosen(
@@ -95,8 +93,8 @@ def score(
 ) -> Score:
     """`matches` is the opponents, the games against each, and the seed."""
     tally = np.zeros((len(PHASES), 4), np.int64)
-    for first in range(0, len(rows), _ROWS_IN_A_PART):
-        part = rows[first : first + _ROWS_IN_A_PART].astype(np.uint32)
+    for first in range(0, len(rows), ROWS_IN_A_PART):
+        part = native_form(rows[first : first + ROWS_IN_A_PART])
         tally += _tally(database, policy, part)
         count(len(part))
     by_phase = tuple(

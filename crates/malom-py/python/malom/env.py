@@ -9,14 +9,13 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
 from ._arrays import ACTIONS
-from ._encodings import PLANES, planes
+from ._encodings import MOST_IN_HAND, PLANES, planes
 from ._errors import InputError
 from ._native import Game, Position
 
 __all__ = ["MillEnv", "env"]
 
 _AGENTS = {"white": "player_0", "black": "player_1"}
-_MOST_IN_HAND = 12
 
 
 class MillEnv(AECEnv):  # type: ignore[misc]
@@ -53,7 +52,7 @@ class MillEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces: dict[str, spaces.Space[Any]] = {}
         self.observation_spaces: dict[str, spaces.Space[Any]] = {}
         for agent in self.possible_agents:
-            board = spaces.Box(0, _MOST_IN_HAND, PLANES, np.int8)
+            board = spaces.Box(0, MOST_IN_HAND, PLANES, np.int8)
             mask = spaces.Box(0, 1, (ACTIONS,), np.int8)
             self.action_spaces[agent] = spaces.Discrete(ACTIONS)
             self.observation_spaces[agent] = spaces.Dict(observation=board, action_mask=mask)
