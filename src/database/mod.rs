@@ -132,7 +132,7 @@ impl Database {
         }
     }
 
-    /// Appends the answer of [`Database::evaluate`] for each position, several times as fast. Lookups in
+    /// Appends the answer of [`Database::evaluate`] for each position. Lookups in
     /// sector files overlap their memory reads. Those in tables are grouped by what they read, and use every
     /// core.
     ///
