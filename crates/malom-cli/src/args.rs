@@ -10,6 +10,7 @@ use malom_db::{Database, Error, Limits, Options, Sector, Variant};
 use malom_gen::data_folder;
 use malom_study::{
     limits, list,
+    review::Settings,
     sample::{Filter, Phase},
     text,
 };
@@ -128,6 +129,29 @@ impl GameLimits {
     pub fn limits(&self) -> Result<Limits, Failure> {
         limits::chosen(self.move_limit, self.repetitions)
             .map_err(|error| format!("--{error}").into())
+    }
+}
+
+/// For the commands that judge the games of a file.
+#[derive(Args)]
+pub struct JudgingFlags {
+    #[command(flatten)]
+    source: DbFlag,
+
+    /// The game, if its record does not name it, or names rules that the database does not hold:
+    /// one that `malom info` lists [default: std]
+    #[arg(long)]
+    variant: Option<Variant>,
+
+    #[command(flatten)]
+    limits: GameLimits,
+}
+
+impl JudgingFlags {
+    pub fn open(&self) -> Result<(Database, Settings<'static>), Failure> {
+        let (database, mut settings) = (self.source.open()?, Settings::default());
+        (settings.variant, settings.limits) = (self.variant, self.limits.limits()?);
+        Ok((database, settings))
     }
 }
 

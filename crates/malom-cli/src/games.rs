@@ -5,22 +5,11 @@ use std::io::Read;
 use malom_db::Database;
 use malom_study::{
     Error,
-    record::Records,
-    review::{GAMES_TOGETHER, Review, Settings},
+    batches::{ReviewedGame, batches},
+    review::{Review, Settings},
 };
 
 use crate::status::{Failure, Status, complain, in_text};
-
-pub struct FileGame<'a> {
-    /// Counting from 1, with the bad ones.
-    pub number: u64,
-    /// Whether the file has others.
-    pub is_one_of_many: bool,
-    /// There is none if the game was refused.
-    pub review: Option<&'a Review<'a>>,
-    /// As the file has it, unless it is too long or is no UTF-8.
-    pub text: Option<&'a str>,
-}
 
 /// The status is that of the worst error, or else says whether any turn was covered.
 pub fn each_game(
@@ -28,34 +17,23 @@ pub fn each_game(
     (name, text): (String, impl Read),
     settings: &Settings,
     status: &mut Status,
-    mut each: impl FnMut(FileGame) -> Result<(), Failure>,
+    mut each: impl FnMut(&ReviewedGame) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut source = Records::new(text);
-    let with_text = || Some((source.next()?, source.last_text().map(str::to_owned)));
-    let (mut games, mut number, mut is_covered) =
-        (std::iter::from_fn(with_text).peekable(), 0, false);
-    if games.peek().is_none() {
+    let (mut batches, mut is_covered) = (batches(text).peekable(), false);
+    if batches.peek().is_none() {
         return Err(format!("{name}: it has no turn").into());
     }
-    while games.peek().is_some() {
-        let (records, texts): (Vec<_>, Vec<_>) = games.by_ref().take(GAMES_TOGETHER).unzip();
-        let is_one_of_many = number > 0 || records.len() > 1;
-        for ((record, text), review) in
-            records.iter().zip(texts).zip(Review::of_all(database, &records, settings))
-        {
-            number += 1;
-            let place =
-                if is_one_of_many { format!("{name}: game {number}") } else { name.clone() };
-            for note in record.iter().flat_map(|record| record.notes()) {
+    for batch in batches {
+        for game in batch.review(database, settings) {
+            let place = match game.is_one_of_many {
+                true => format!("{name}: game {}", game.number),
+                false => name.clone(),
+            };
+            for note in game.notes {
                 complain(format_args!("{place}: {note}"));
             }
-            each(FileGame {
-                number,
-                is_one_of_many,
-                review: review.as_ref().ok(),
-                text: text.as_deref(),
-            })?;
-            is_covered |= tell_of_faults(&place, review, status);
+            each(&game)?;
+            is_covered |= tell_of_faults(&place, game.review, status);
         }
     }
     if !is_covered {

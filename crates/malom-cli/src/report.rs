@@ -3,16 +3,14 @@
 use std::{io::Write, path::PathBuf};
 
 use clap::Args;
-use malom_db::Variant;
 use malom_study::{
     report::{Player, Report},
-    review::Settings,
     summary::Summary,
     text::{excerpt, printable},
 };
 
 use crate::{
-    args::{DbFlag, GameLimits},
+    args::JudgingFlags,
     files,
     games::each_game,
     status::{Failure, Status},
@@ -37,14 +35,7 @@ pub struct ReportArgs {
     player: Option<String>,
 
     #[command(flatten)]
-    source: DbFlag,
-
-    /// The game, if a record does not name it: one that `malom info` lists [default: std]
-    #[arg(long)]
-    variant: Option<Variant>,
-
-    #[command(flatten)]
-    limits: GameLimits,
+    judging: JudgingFlags,
 
     /// Print one JSON object for each player
     #[arg(long)]
@@ -60,11 +51,12 @@ pub fn run(arguments: &ReportArgs, status: &mut Status) -> Result<(), Failure> {
         files::check_ending("--html", page, "html")?;
         files::check_apart("--html", page, arguments.file.as_deref())?;
     }
-    let (database, mut settings) = (arguments.source.open()?, Settings::default());
-    (settings.variant, settings.limits) = (arguments.variant, arguments.limits.limits()?);
+    let (database, settings) = arguments.judging.open()?;
     let (text, mut report) = (files::open_text(arguments.file.as_deref())?, Report::default());
     each_game(&database, text, &settings, status, |game| {
-        game.review.inspect(|review| report.add(game.number, review, &Summary::of(review)));
+        if let Ok(review) = &game.review {
+            report.add(game.number, review, &Summary::of(review));
+        }
         Ok(())
     })?;
     if let Some(name) = &arguments.player {

@@ -6,23 +6,24 @@ use std::{
 };
 
 use clap::Args;
-use malom_db::{Database, Missing, Outcome, Variant};
+use malom_db::{Database, Missing, Outcome};
 use malom_study::{
+    batches::ReviewedGame,
     json::{ReviewObject, SummaryObject},
     judge::Mistake,
     pgn,
     remedy::needed,
     report::Report,
-    review::{Review, ReviewedTurn, Settings},
+    review::{Review, ReviewedTurn},
     summary::{PlayerTotals, Summary},
     text::printable,
     words::{has_grade, in_words},
 };
 
 use crate::{
-    args::{DbFlag, GameLimits},
+    args::JudgingFlags,
     files,
-    games::{FileGame, each_game},
+    games::each_game,
     status::{Failure, Status},
     view::{self, FAINT, Output, STRONG, style_of},
 };
@@ -57,15 +58,7 @@ pub struct ReviewArgs {
     position: Option<String>,
 
     #[command(flatten)]
-    source: DbFlag,
-
-    /// The game, if its record does not name it, or names rules that the database does not hold:
-    /// one that `malom info` lists [default: std]
-    #[arg(long)]
-    variant: Option<Variant>,
-
-    #[command(flatten)]
-    limits: GameLimits,
+    judging: JudgingFlags,
 
     /// Print one JSON object for each turn
     #[arg(long)]
@@ -86,15 +79,14 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
         None => files::open_text(arguments.file.as_deref())
             .map(|(name, text)| (name, Box::new(text) as _))?,
     };
-    let (database, mut settings) = (arguments.source.open()?, Settings::default());
-    (settings.variant, settings.position) = (arguments.variant, arguments.position.as_deref());
-    (settings.limits, settings.reasons) = (arguments.limits.limits()?, !arguments.summary);
+    let (database, mut settings) = arguments.judging.open()?;
+    (settings.position, settings.reasons) = (arguments.position.as_deref(), !arguments.summary);
     let is_text = !arguments.json && !arguments.pgn;
     let (mut out, mut players, mut games, mut shows_grade) =
         (view::output(is_text), Report::default(), 0, false);
 
     each_game(&database, text, &settings, status, |game| {
-        let Some(review) = game.review else {
+        let Ok(review) = &game.review else {
             // The output may take the place of the file, so a game that is refused stays in it.
             if let Some(text) = game.text.filter(|_| arguments.pgn && game.is_one_of_many) {
                 let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
@@ -105,7 +97,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
         };
         let summary = Summary::of(review);
         if is_text {
-            write_heading(&mut out, &game, review)?;
+            write_heading(&mut out, game, review)?;
             if !arguments.summary {
                 write_turns(&mut out, &database, review)?;
                 shows_grade |=
@@ -133,7 +125,7 @@ pub fn run(arguments: &ReviewArgs, status: &mut Status) -> Result<(), Failure> {
     Ok(out.flush()?)
 }
 
-fn write_heading(out: &mut Output, game: &FileGame, review: &Review) -> io::Result<()> {
+fn write_heading(out: &mut Output, game: &ReviewedGame, review: &Review) -> io::Result<()> {
     if !game.is_one_of_many {
         return Ok(());
     }

@@ -3,11 +3,11 @@
 use malom_db::Database;
 use malom_study::{
     Error,
+    batches::batches,
     judge::Mistake,
     pgn,
-    record::Records,
     report::{self, Player},
-    review::{GAMES_TOGETHER, Review, ReviewedBranch, Settings},
+    review::{Review, ReviewedBranch, Settings},
     summary::Summary,
 };
 use pyo3::{prelude::*, types::PyTuple};
@@ -26,32 +26,22 @@ pub fn each_game(
     (database, text, settings): (&Database, &str, &Settings),
     mut each: impl FnMut(u64, Result<&Review, String>, Vec<String>) -> PyResult<()>,
 ) -> PyResult<()> {
-    let (mut source, mut numbers) = (Records::new(text.as_bytes()), 1..);
-    loop {
-        let records = Vec::from_iter(source.by_ref().take(GAMES_TOGETHER));
-        if records.is_empty() {
-            return Ok(());
-        }
-        for (review, number) in
-            py.detach(|| Review::of_all(database, &records, settings)).into_iter().zip(&mut numbers)
-        {
-            match review {
-                Ok(review) => each(number, Ok(&review), notes_on(&review))?,
-                Err(refusal @ Error::Input { .. }) => {
-                    each(number, Err(refusal.to_string()), vec![refusal.to_string()])?
+    for batch in batches(text.as_bytes()) {
+        for game in py.detach(|| batch.review(database, settings)) {
+            let mut notes = Vec::from_iter(game.notes.iter().map(ToString::to_string));
+            match &game.review {
+                Ok(review) => {
+                    notes.extend(review.faults().map(ToString::to_string));
+                    notes.extend(review.notes().iter().map(ToString::to_string));
                 }
-                Err(damage) => return Err(damage.raise()),
+                Err(refusal @ Error::Input { .. }) => notes.push(refusal.to_string()),
+                Err(damage) => return Err(damage.clone().raise()),
             }
+            each(game.number, game.review.as_ref().map_err(ToString::to_string), notes)?;
         }
         py.check_signals()?;
     }
-}
-
-fn notes_on(review: &Review) -> Vec<String> {
-    let mut notes = Vec::from_iter(review.record.notes().iter().map(ToString::to_string));
-    notes.extend(review.faults().map(ToString::to_string));
-    notes.extend(review.notes().iter().map(ToString::to_string));
-    notes
+    Ok(())
 }
 
 pub fn of_game(py: Python<'_>, review: Result<&Review, String>) -> PyResult<GameReview> {

@@ -22,6 +22,7 @@
 
 pub mod actions;
 pub mod analysis;
+pub mod batches;
 pub mod columns;
 mod error;
 pub mod explorer;

@@ -1,10 +1,7 @@
 //! Judges each turn of a recorded game, and of its variations.
 
-use std::convert::Infallible;
-
 use malom_db::{
     Answer, Color, Database, Ending, Evaluation, Game, Limits, Outcome, Position, Turn, Variant,
-    tables::in_shares,
 };
 
 use crate::{
@@ -18,9 +15,6 @@ use crate::{
     record::{Branch, Note, Number, Numbering, Record, Rules, Written, illegal, marks},
     words::some_of,
 };
-
-/// So many games keep the cores busy in [`Review::of_all`], and their memory small.
-pub const GAMES_TOGETHER: usize = 32;
 
 /// What the caller knows about a game. A record that says otherwise is refused.
 #[derive(Clone, Copy, Debug)]
@@ -194,22 +188,6 @@ impl<'a> Review<'a> {
         let start_value = database.evaluate_game(&walk.game)?;
         let main = walk.branch(&record.main, "")?;
         Ok(Review { record, start, start_value, limits, main, rules, numbering })
-    }
-
-    /// The same for some games, on every core. One that could not be read keeps its error.
-    pub fn of_all(
-        database: &Database,
-        records: &'a [Result<Record, Error>],
-        settings: &Settings,
-    ) -> Vec<Result<Review<'a>, Error>> {
-        let places = Vec::from_iter(0..records.len());
-        let Ok(reviews) = in_shares(&places, 1, |some| {
-            let review = |&place: &usize| {
-                Review::new(database, records[place].as_ref().map_err(Error::clone)?, settings)
-            };
-            Ok::<_, Infallible>(some.iter().map(review).collect())
-        });
-        reviews
     }
 
     /// The main line, and then each variation before those within it.
