@@ -6,21 +6,25 @@ use super::{
     board::{Board, Goal},
     cpu::Cpu,
     late,
-    plane::{Plane, bit, word_of},
+    plane::{bit, word_of},
     scratch::Mapped,
     stage::StageId,
 };
 
+/// A solved stage that a search may come to. Each pair is in the order of [`Goal::BOTH`].
+pub(super) struct Lower {
+    pub(super) planes: [Mapped; 2],
+    /// Where the side to move surely reaches its goal by a turn that is no shuttle. That is exact unless
+    /// the other side has a ban, or a side has three stones, when the clock may count.
+    pub(super) answered: [Mapped; 2],
+}
+
 pub(super) struct BanSearch<'a, C> {
     pub(super) cpu: C,
-    /// That of the first shuttle, and the goal of the side that makes it.
+    /// That of the first shuttle.
     pub(super) stage: StageId,
-    pub(super) goal: Goal,
     /// The smaller stages, the largest first.
-    pub(super) below: &'a [[Mapped; 2]],
-    /// In the first two of those: where that side surely reaches its goal by a turn that is no shuttle.
-    /// That is exact unless a side has three stones, when the clock may count.
-    pub(super) answered: &'a [Plane<'a>; 2],
+    pub(super) below: &'a [Lower],
 }
 
 #[inline(always)]
@@ -80,8 +84,8 @@ impl<C: Cpu> BanSearch<'_, C> {
     /// After each of the board's shuttles, some reply is known to leave no good turn but shuttles.
     /// That settles it where there is no other.
     #[inline(always)]
-    pub(super) fn by_a_shuttle(&self, board: Board) -> bool {
-        let (variant, goal) = (self.stage.variant, self.goal);
+    pub(super) fn by_a_shuttle(&self, board: Board, goal: Goal) -> bool {
+        let variant = self.stage.variant;
         let stones = [goal, goal.other()].map(|side| board.stones(side));
         let position = Position::new(Setup { variant, stones, ..Setup::default() });
         let position = position.expect("it is of a sector");
@@ -104,8 +108,8 @@ impl<C: Cpu> BanSearch<'_, C> {
     }
 
     #[inline(always)]
-    fn removed(&self, board: Board) -> usize {
-        (self.stage.stones() - board.occupied.count_ones()) as usize
+    fn stage_of(&self, board: Board) -> &Lower {
+        &self.below[(self.stage.stones() - board.occupied.count_ones() - 1) as usize]
     }
 
     #[inline(always)]
@@ -114,43 +118,42 @@ impl<C: Cpu> BanSearch<'_, C> {
             return outcome >= goal.first([Outcome::Win, Outcome::Draw])[0];
         }
         let Setup { side_to_move, clock, bans, .. } = position.setup();
-        let (board, mover) = (board_of(position, goal), side_to_move as usize);
-        let ((row, colouring), removed) = (board.place(), self.removed(board));
-        let mut needs_a_shuttle = false;
-        if let Some(answered) = self.answered.get(removed - 1).filter(|_| goal == self.goal) {
-            if bit(answered.row(row), colouring) {
-                return true;
-            }
-            needs_a_shuttle = bans[1 - mover].is_none() && !has_three_stones(board);
-            let all = shuttle_count(self.stage.variant, board.stones(goal), !board.occupied);
-            if needs_a_shuttle && all == u32::from(bans[mover].is_some()) {
-                return false;
-            }
+        let [is_banned, other_is_banned] =
+            [side_to_move, !side_to_move].map(|side| bans[side as usize].is_some());
+        let board = board_of(position, goal);
+        let (stage, (row, colouring)) = (self.stage_of(board), board.place());
+        let needs_a_shuttle = is_banned && !other_is_banned && !has_three_stones(board);
+        if is_banned && bit(stage.answered[goal as usize].row(row), colouring) {
+            return true;
         }
-        let plane = &self.below[removed - 1][goal as usize];
+        if needs_a_shuttle
+            && shuttle_count(self.stage.variant, board.stones(goal), !board.occupied) == 1
+        {
+            return false;
+        }
+        let plane = &stage.planes[goal as usize];
         let mut is_reached = bit(plane.row(row), colouring);
         if clock > 0 && is_reached == (goal == Goal::Win) && has_three_stones(board) {
             is_reached ^= late::is_too_late(plane.late(), row, colouring, clock);
         }
         // A ban can only hurt the side that has it.
-        if bans[mover ^ usize::from(!is_reached)].is_none() {
-            is_reached
+        if !is_reached {
+            other_is_banned && self.by_a_reply(position, board, goal)
         } else if needs_a_shuttle {
             shuttles(position, board.stones(goal)).any(|turn| self.reaches_by(position, turn, goal))
-        } else if goal != self.goal && removed == 1 {
-            self.by_a_reply(position, board)
         } else {
-            position.turns().any(|turn| self.reaches_by(position, turn, goal))
+            !is_banned || position.turns().any(|turn| self.reaches_by(position, turn, goal))
         }
     }
 
-    /// Most replies to the first shuttle are answered. Their memory is fetched together.
+    /// Most replies to a shuttle are answered. Their memory is fetched together.
     #[inline(always)]
-    fn by_a_reply(&self, position: &Position, board: Board) -> bool {
-        let (goal, mut replies) = (self.goal.other(), Vec::with_capacity(64));
+    fn by_a_reply(&self, position: &Position, board: Board, goal: Goal) -> bool {
+        let mut replies = Vec::with_capacity(64);
         for turn in position.turns() {
-            let (row, colouring) = after(board, goal, turn).place();
-            let row = self.answered[usize::from(turn.removal().is_some())].row(row);
+            let board = after(board, goal, turn);
+            let (row, colouring) = board.place();
+            let row = self.stage_of(board).answered[goal.other() as usize].row(row);
             self.cpu.prefetch(word_of(row, colouring));
             replies.push((turn, row, colouring));
         }

@@ -5,7 +5,7 @@
 //! enough. Whole rows show that. The few other positions are searched one by one.
 
 use super::{
-    ban_search::BanSearch,
+    ban_search::{BanSearch, Lower},
     board::{Board, Goal},
     cpu::{Cpu, Vector},
     flights::FLYING_STONES,
@@ -33,32 +33,22 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         stage: &Stage,
         goal: Goal,
         earlier: Earlier<'a, '_>,
-        below: &[[Mapped; 2]],
+        below: &[Lower],
     ) -> Result<Plane<'a>, Error> {
         let (stones, next) = (stage.id.stones(), stage.id.with_removal());
-        if below.is_empty() {
+        let [one_fewer, two_fewer, ..] = below else {
+            // After a shuttle, the game would be over.
             return self.by_restart(stage, goal, earlier);
-        }
-        let without_shuttles = |removed: usize| {
-            let id = if removed == 1 { next } else { next.with_removal() };
-            let mut after = self.earlier_or_clear(id, goal.other(), earlier)?;
-            if let (Goal::Win, Some([_, holds])) = (goal, below.get(removed - 1)) {
-                late::take_back_losses(holds.late(), &mut after);
-            }
-            let mut plane = self.by_slides(goal, Leading::Quiet(&after))?;
-            drop(after);
-            self.add_other_mills(id, goal, &mut plane, earlier)?;
-            Ok::<_, Error>(plane)
         };
-        let answered = [without_shuttles(1)?, without_shuttles(2)?];
-        let removals = self.removals(goal, &self.escapes(next, goal.other(), &answered)?)?;
+        let answered = [one_fewer, two_fewer].map(|lower| &lower.answered[goal as usize]);
+        let removals = self.removals(goal, &self.escapes(next, goal.other(), answered)?)?;
         let mut sure = self.by_slides(goal, Leading::Closing(&removals))?;
         drop(removals);
         self.add_other_mills(stage.id, goal, &mut sure, earlier)?;
 
         let mut plane = self.by_restart(stage, goal, earlier)?;
         let may_shuttle = row_of_own_counts(stones, goal, |own| own >= SHUTTLE_STONES);
-        let search = BanSearch { cpu: self.cpu, stage: stage.id, below, goal, answered: &answered };
+        let search = BanSearch { cpu: self.cpu, stage: stage.id, below };
         self.each_row::<()>(
             &mut plane,
             #[inline(always)]
@@ -69,11 +59,29 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                         self.cpu.without(reached, sure).ones().map(|it| number << 8 | it)
                     {
                         let board = Board::at(work.occupied, colouring);
-                        set_bit(row, colouring, search.by_a_shuttle(board));
+                        set_bit(row, colouring, search.by_a_shuttle(board, goal));
                     }
                 }
             },
         )?;
+        Ok(plane)
+    }
+
+    /// Works out [`Lower::answered`] for a solved stage. `holds` is its plane of that name.
+    pub(super) fn answered(
+        &self,
+        id: StageId,
+        goal: Goal,
+        holds: &Mapped,
+        earlier: Earlier<'a, '_>,
+    ) -> Result<Plane<'a>, Error> {
+        let mut after = self.earlier_or_clear(id, goal.other(), earlier)?;
+        if goal == Goal::Win {
+            late::take_back_losses(holds.late(), &mut after);
+        }
+        let mut plane = self.by_slides(goal, Leading::Quiet(&after))?;
+        drop(after);
+        self.add_other_mills(id, goal, &mut plane, earlier)?;
         Ok(plane)
     }
 
@@ -109,9 +117,16 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
 
     /// Where the side to move reaches its goal, if the other side's next turn is no shuttle.
     /// `answered` is where that side reaches its own goal so, with as many stones and with one fewer.
-    fn escapes(&self, id: StageId, goal: Goal, answered: &[Plane; 2]) -> Result<Plane<'a>, Error> {
-        let removals = self.removals(goal, &answered[1])?;
-        let kinds = [Leading::Closing(&removals), Leading::Quiet(&answered[0])];
+    fn escapes(&self, id: StageId, goal: Goal, answered: [&Mapped; 2]) -> Result<Plane<'a>, Error> {
+        let load = |removed: u32| {
+            let plane = answered[removed as usize];
+            self.build(id.stones() - removed, |work, row| {
+                row.copy_from_slice(plane.row(work.number))
+            })
+        };
+        let removals = self.removals(goal, &load(1)?)?;
+        let after_moves = load(0)?;
+        let kinds = [Leading::Closing(&removals), Leading::Quiet(&after_moves)];
         let playing = row_of_own_counts(id.stones(), goal, |own| own >= FLYING_STONES);
         let mut escapes = self.build(
             id.stones(),

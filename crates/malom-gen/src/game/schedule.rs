@@ -190,20 +190,17 @@ impl Schedule {
             let ids = BTreeSet::from_iter(
                 [number, number + 1].into_iter().flat_map(|it| self.awaited_after(it)),
             );
-            ids.into_iter().map(|id| 2 * id.bytes_in_plane()).sum::<u64>()
+            ids.into_iter().map(StageId::bytes_in_scratch).sum::<u64>()
         };
         let scratch = (0..self.groups.len()).map(scratch_at).max().unwrap_or(0);
         // Three planes are in use at once, and flights take four more. The lists of positions that
         // are followed up one by one, and the tables being packed, stay below one.
         let flights = largest_plane(self.groups.iter().flatten().filter(|it| it.has_flights()));
         // With a second stage, two finished planes wait, and a placement reads one more.
-        // A limit takes two more, and a ban three.
-        let stages = || self.groups.iter().flatten();
+        // A limit or a ban takes two more.
+        let is_harder = self.groups.iter().flatten().any(|it| it.has_bans() || it.has_a_limit());
         let planes = if self.groups.iter().any(|group| group.len() > 1) { 7 } else { 4 }
-            + stages()
-                .map(|it| if it.has_bans() { 3 } else { 2 * u64::from(it.has_a_limit()) })
-                .max()
-                .unwrap_or(0);
+            + 2 * u64::from(is_harder);
         Needs {
             memory: planes * self.largest_plane() + 4 * flights + (32 << 20),
             scratch: scratch.saturating_sub(self.scratch_now),

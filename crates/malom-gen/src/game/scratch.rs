@@ -14,6 +14,7 @@ use malom_db::{Sector, Variant};
 use memmap2::Mmap;
 
 use super::{
+    ban_search::Lower,
     board::Goal,
     cpu::Vector,
     plane::{Plane, Pool, vectors_in_row},
@@ -43,6 +44,15 @@ pub(super) struct Mapped {
 }
 
 impl Mapped {
+    #[allow(unsafe_code)]
+    fn open(path: &Path, id: StageId) -> Result<Mapped, Error> {
+        // SAFETY: only the run that has the folder's lock writes these files. It writes none that it has
+        // mapped, and removes them only between groups.
+        let bytes = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
+        let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
+        Ok(Mapped { bytes: bytes.map_err(Error::at(path))?, width, plane_end })
+    }
+
     #[inline(always)]
     pub(super) fn row(&self, row: u32) -> &[Vector] {
         &bytemuck::cast_slice(&self.bytes[..self.plane_end])[row as usize * self.width..]
@@ -100,6 +110,10 @@ impl Scratch {
         self.folder.join(format!("{id}.{goal:?}"))
     }
 
+    fn path_of_answered(&self, id: StageId, goal: Goal) -> PathBuf {
+        self.folder.join(format!("{id}.{goal:?}.answered"))
+    }
+
     /// Whether both planes are there, whole, with all of the stage's sectors.
     pub(super) fn has(&self, stage: &Stage) -> bool {
         let counts_in_file = |goal| {
@@ -120,10 +134,31 @@ impl Scratch {
         plane: &Plane,
         late: &[u64],
     ) -> Result<(), Error> {
+        let counts = attacker_counts(&stage.sectors, goal);
+        self.write(&self.path(stage.id, goal), start_checksum(stage.id, goal), plane, late, counts)
+    }
+
+    /// A plane of [`Lower::answered`]. No later run reads it.
+    pub(super) fn save_answered(
+        &self,
+        id: StageId,
+        goal: Goal,
+        plane: &Plane,
+    ) -> Result<(), Error> {
+        self.write(&self.path_of_answered(id, goal), start_checksum(id, goal), plane, &[], 0)
+    }
+
+    fn write(
+        &self,
+        path: &Path,
+        mut checksum: crc32fast::Hasher,
+        plane: &Plane,
+        late: &[u64],
+        counts: u32,
+    ) -> Result<(), Error> {
         fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
-        let path = self.path(stage.id, goal);
         let write = || {
-            let (mut file, mut checksum) = (File::create(&path)?, start_checksum(stage.id, goal));
+            let mut file = File::create(path)?;
             for piece in bytemuck::cast_slice(plane.vectors())
                 .chunks(PIECE)
                 .chain([bytemuck::cast_slice(late)])
@@ -131,12 +166,12 @@ impl Scratch {
                 checksum.update(piece);
                 file.write_all(piece)?;
             }
-            file.write_all(seal(checksum, attacker_counts(&stage.sectors, goal)).as_flattened())
+            file.write_all(seal(checksum, counts).as_flattened())
         };
         write().map_err(|error| {
             // On a full disk, the room is worth more than half a plane.
-            let _ = fs::remove_file(&path);
-            Error::at(&path)(error)
+            let _ = fs::remove_file(path);
+            Error::at(path)(error)
         })
     }
 
@@ -165,14 +200,17 @@ impl Scratch {
     }
 
     /// One that this run has saved, or that [`Scratch::has`] has checked.
-    #[allow(unsafe_code)]
     pub(super) fn map(&self, id: StageId, goal: Goal) -> Result<Mapped, Error> {
-        let path = self.path(id, goal);
-        // SAFETY: only the run that has the folder's lock writes these files, and this run removes
-        // them only between groups.
-        let bytes = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
-        let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
-        Ok(Mapped { bytes: bytes.map_err(Error::at(&path))?, width, plane_end })
+        Mapped::open(&self.path(id, goal), id)
+    }
+
+    /// A stage for which this run has also called [`Scratch::save_answered`].
+    pub(super) fn map_lower(&self, id: StageId) -> Result<Lower, Error> {
+        let answered = |goal| Mapped::open(&self.path_of_answered(id, goal), id);
+        Ok(Lower {
+            planes: [self.map(id, Goal::Win)?, self.map(id, Goal::Hold)?],
+            answered: [answered(Goal::Win)?, answered(Goal::Hold)?],
+        })
     }
 
     /// The bytes that it takes now.
@@ -191,9 +229,9 @@ impl Scratch {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             entries => entries.map_err(Error::at(&self.folder))?,
         };
-        let kept = Vec::from_iter(
-            stages.iter().flat_map(|&id| Goal::BOTH.map(|goal| self.path(id, goal))),
-        );
+        let paths =
+            |id| Goal::BOTH.map(|goal| [self.path(id, goal), self.path_of_answered(id, goal)]);
+        let kept = Vec::from_iter(stages.iter().copied().flat_map(paths).flatten());
         let mut is_empty = stages.is_empty();
         for entry in entries {
             let entry = entry.map_err(Error::at(&self.folder))?;

@@ -1,13 +1,13 @@
 //! Works out the planes of a group of stages from those of the stages that it leads to.
 
 use super::{
+    ban_search::Lower,
     board::Goal,
     cpu::{Cpu, Vector},
     flights::FLYING_STONES,
     late::LateList,
     long_wins::LongWinList,
     plane::{Plane, row_of_counts},
-    scratch::Mapped,
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
@@ -36,7 +36,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         &self,
         group: &[Stage],
         earlier: Earlier<'a, '_>,
-        below: &[[Mapped; 2]],
+        below: &[Lower],
         with_distances: bool,
     ) -> Result<Vec<Solved<'a>>, Error> {
         let (mut attacks, mut defences) = (Vec::new(), Vec::new());

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::{
     Needs, SolverProgress,
+    ban_search::Lower,
     board::Goal,
     cpu::{Cpu, Portable, tuned},
     geometry::Geometry,
@@ -18,8 +19,8 @@ use super::{
     pack,
     plane::Pool,
     schedule::Schedule,
-    scratch::{Mapped, Scratch},
-    solve::Solved,
+    scratch::Scratch,
+    solve::{Earlier, Solved},
     stage::{Stage, StageId},
     sweep::Sweeper,
     watch::Watch,
@@ -187,6 +188,7 @@ impl Run<'_> {
         let Run { schedule, scratch, watch, .. } = self;
         let pool = Pool::new(schedule.largest_plane());
         scratch.keep_only(&schedule.awaited_after(0))?;
+        let mut answered = BTreeSet::new();
         for (number, group) in schedule.groups.iter().enumerate() {
             watch.begin_part(schedule.cost(group));
             let geometry = Geometry::of(group[0].id.variant);
@@ -197,7 +199,10 @@ impl Run<'_> {
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
             let solved = match schedule.is_recovered(group) {
                 true => sweeper.recover(group, &self.tables, &earlier)?,
-                false => sweeper.solve(group, &earlier, &self.below(&group[0])?, with_distances)?,
+                false => {
+                    let below = self.below(&group[0], &sweeper, &earlier, &mut answered)?;
+                    sweeper.solve(group, &earlier, &below, with_distances)?
+                }
             };
 
             let awaited = schedule.awaited_after(number + 1);
@@ -210,12 +215,31 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// The planes that the search past a ban may come to.
-    fn below(&self, stage: &Stage) -> Result<Vec<[Mapped; 2]>, Error> {
-        let ids =
-            stage.sources().take_while(|&id| stage.has_bans() && self.schedule.has_planes(id));
-        ids.map(|id| Ok([self.scratch.map(id, Goal::Win)?, self.scratch.map(id, Goal::Hold)?]))
-            .collect()
+    /// The stages that the search past a ban may come to. It makes [`Lower::answered`] for those that are
+    /// not yet among the `answered`.
+    fn below<'a>(
+        &self,
+        stage: &Stage,
+        sweeper: &Sweeper<'a, impl Cpu>,
+        earlier: Earlier<'a, '_>,
+        answered: &mut BTreeSet<StageId>,
+    ) -> Result<Vec<Lower>, Error> {
+        let mut below = Vec::new();
+        for id in stage.sources().take_while(|&id| stage.has_bans() && self.schedule.has_planes(id))
+        {
+            if answered.insert(id) {
+                let holds = self.scratch.map(id, Goal::Hold)?;
+                for goal in Goal::BOTH {
+                    self.scratch.save_answered(
+                        id,
+                        goal,
+                        &sweeper.answered(id, goal, &holds, earlier)?,
+                    )?;
+                }
+            }
+            below.push(self.scratch.map_lower(id)?);
+        }
+        Ok(below)
     }
 
     fn write_stage(

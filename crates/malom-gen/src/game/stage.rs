@@ -55,6 +55,12 @@ impl StageId {
         bytes_in_plane(self.stones())
     }
 
+    /// Its two planes, and two more for the search past a ban.
+    pub(super) fn bytes_in_scratch(self) -> u64 {
+        let is_searched = self.variant.switches().no_return && self.in_hand == [0, 0];
+        self.bytes_in_plane() * if is_searched { 4 } else { 2 }
+    }
+
     /// In this order, a stage comes after all that it needs, and next to the one that its moves
     /// lead to. Of the two orders that do so, each game has the one that keeps fewer planes waiting.
     fn turn(self) -> impl Ord {
