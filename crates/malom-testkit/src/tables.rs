@@ -29,7 +29,7 @@ pub fn table_with(
             for (row, places) in numbering.rows_in(first..end) {
                 model.walk(&numbering, row, places, |_, odds| {
                     let outcome = outcome(&numbering.position(number));
-                    encoder.encode(odds, outcome == Outcome::Loss, outcome == Outcome::Win);
+                    encoder.encode(odds.share_of(outcome));
                     number += 1;
                 });
             }

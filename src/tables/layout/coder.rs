@@ -19,18 +19,26 @@ impl Odds {
         Odds { loss_end, win_end: loss_end + 1 + (((65_534 - loss_end) * u64::from(win)) >> 16) }
     }
 
-    #[inline(always)]
-    fn ends_in(self, range: u64) -> [u64; 2] {
-        [(range >> 16) * self.loss_end, (range >> 16) * self.win_end]
+    /// That of one outcome.
+    #[inline]
+    pub fn share_of(self, outcome: Outcome) -> Share {
+        let (start, end, rest) = match outcome {
+            Outcome::Loss => (0, self.loss_end, 0),
+            Outcome::Win => (self.loss_end, self.win_end, 0),
+            Outcome::Draw => (self.win_end, 1 << 16, u16::MAX),
+        };
+        Share { start: start as u16, size: (end - start) as u16, rest }
     }
 }
 
-/// The start and the size of an outcome's share.
-#[inline(always)]
-fn share([loss_end, win_end]: [u64; 2], range: u64, loss: bool, decided: bool) -> [u64; 2] {
-    let start = select_unpredictable(loss, 0, select_unpredictable(decided, loss_end, win_end));
-    let end = select_unpredictable(loss, loss_end, select_unpredictable(decided, win_end, range));
-    [start, end - start]
+/// An outcome's part of the coder's range, in 65,536ths.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub struct Share {
+    start: u16,
+    size: u16,
+    /// A draw also has what the range has beyond its 65,536 equal parts. This is the mask of that.
+    rest: u16,
 }
 
 /// Writes one unit's outcomes.
@@ -51,10 +59,10 @@ impl<'a> Encoder<'a> {
 
     /// Adds an outcome.
     #[inline(always)]
-    pub fn encode(&mut self, odds: Odds, loss: bool, win: bool) {
-        let [start, size] = share(odds.ends_in(self.range), self.range, loss, loss | win);
-        self.raise(start);
-        self.range = size;
+    pub fn encode(&mut self, share: Share) {
+        let part = self.range >> 16;
+        self.raise(part * u64::from(share.start));
+        self.range = part * u64::from(share.size) + (self.range & u64::from(share.rest));
         if self.range >> 32 == 0 {
             self.bytes.extend_from_slice(&((self.low >> 32) as u32).to_be_bytes());
             (self.low, self.range) = (self.low << 32, self.range << 32);
@@ -120,10 +128,16 @@ impl<'a> Decoder<'a> {
     /// The next outcome.
     #[inline(always)]
     pub fn decode(&mut self, odds: Odds) -> Outcome {
-        let ends = odds.ends_in(self.range);
-        let [loss, decided] = [self.code < ends[0], self.code < ends[1]];
-        let [start, size] = share(ends, self.range, loss, decided);
-        (self.code, self.range) = (self.code - start, size);
+        let part = self.range >> 16;
+        let [loss_end, win_end] = [part * odds.loss_end, part * odds.win_end];
+        let [loss, decided] = [self.code < loss_end, self.code < win_end];
+        let start = select_unpredictable(loss, 0, select_unpredictable(decided, loss_end, win_end));
+        let end = select_unpredictable(
+            loss,
+            loss_end,
+            select_unpredictable(decided, win_end, self.range),
+        );
+        (self.code, self.range) = (self.code - start, end - start);
         if self.range >> 32 == 0 {
             self.refill();
             self.range <<= 32;
@@ -142,7 +156,7 @@ fn any_outcomes_come_back_under_any_odds() {
         let outcomes = Vec::from_iter(odds.iter().map(|_| Outcome::from_sign(rng.i8(-1..=1))));
         let mut encoder = Encoder::new(&mut bytes);
         for (&odds, &outcome) in odds.iter().zip(&outcomes) {
-            encoder.encode(odds, outcome == Outcome::Loss, outcome == Outcome::Win);
+            encoder.encode(odds.share_of(outcome));
         }
         encoder.finish();
         let mut decoder = Decoder::new(&bytes);

@@ -16,7 +16,7 @@ mod rows;
 
 pub use self::{
     block::{Block, BlockEntry},
-    coder::{Decoder, Encoder, Odds},
+    coder::{Decoder, Encoder, Odds, Share},
     distances::{DistanceBlock, DistanceHeader},
     header::{Coding, Header},
     model::{HIDDEN, LEVELS, Model, Network, Sums},

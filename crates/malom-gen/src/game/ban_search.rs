@@ -14,8 +14,8 @@ use super::{
 /// A solved stage that a search may come to. Each pair is in the order of [`Goal::BOTH`].
 pub(super) struct Lower {
     pub(super) planes: [Mapped; 2],
-    /// Where the side to move surely reaches its goal by a turn that is no shuttle. That is exact unless
-    /// the other side has a ban, or a side has three stones, when the clock may count.
+    /// Where the side to move surely reaches its goal, whichever move it is banned from. Elsewhere it
+    /// needs a shuttle, unless the other side has a ban, or a side has three stones and the clock counts.
     pub(super) answered: [Mapped; 2],
 }
 
@@ -81,7 +81,7 @@ fn shuttles(position: &Position, stones: u32) -> impl Iterator<Item = Turn> {
 }
 
 impl<C: Cpu> BanSearch<'_, C> {
-    /// After each of the board's shuttles, some reply is known to leave no good turn but shuttles.
+    /// After each of the board's shuttles, some reply is known to leave no good turn but a shuttle.
     /// That settles it where there is no other.
     #[inline(always)]
     pub(super) fn by_a_shuttle(&self, board: Board, goal: Goal) -> bool {
@@ -89,14 +89,27 @@ impl<C: Cpu> BanSearch<'_, C> {
         let stones = [goal, goal.other()].map(|side| board.stones(side));
         let position = Position::new(Setup { variant, stones, ..Setup::default() });
         let position = position.expect("it is of a sector");
-        for turn in shuttles(&position, stones[0]) {
-            if !has_no_other_shuttle(variant, after(board, goal, turn), goal)
-                && self.reaches_by(&position, turn, goal)
-            {
-                return true;
-            }
+        let is_open = |&turn: &Turn| !has_no_other_shuttle(variant, after(board, goal, turn), goal);
+        self.by_one_of(shuttles(&position, stones[0]).filter(is_open), &position, goal)
+    }
+
+    /// Whether one of these shuttles reaches the goal. Their memory is fetched together.
+    #[inline(always)]
+    fn by_one_of(
+        &self,
+        shuttles: impl Iterator<Item = Turn>,
+        position: &Position,
+        goal: Goal,
+    ) -> bool {
+        let mut listed = Vec::new();
+        for turn in shuttles {
+            let board = after(board_of(position, goal), goal, turn);
+            let (row, colouring) = board.place();
+            let row = self.stage_of(board).planes[goal.other() as usize].row(row);
+            self.cpu.prefetch(word_of(row, colouring));
+            listed.push(turn);
         }
-        false
+        listed.into_iter().any(|turn| self.reaches_by(position, turn, goal))
     }
 
     #[inline(never)]
@@ -140,7 +153,7 @@ impl<C: Cpu> BanSearch<'_, C> {
         if !is_reached {
             other_is_banned && self.by_a_reply(position, board, goal)
         } else if needs_a_shuttle {
-            shuttles(position, board.stones(goal)).any(|turn| self.reaches_by(position, turn, goal))
+            self.by_one_of(shuttles(position, board.stones(goal)), position, goal)
         } else {
             !is_banned || position.turns().any(|turn| self.reaches_by(position, turn, goal))
         }

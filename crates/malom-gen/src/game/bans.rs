@@ -1,18 +1,17 @@
 //! What a mill is worth where its stone may not move straight back.
 //!
 //! Planes hold positions with no ban. Only a *shuttle* sets one: a move from one mill into another.
-//! Mostly the ban changes nothing, because whatever the reply is, a turn that is no shuttle is good
-//! enough. Whole rows show that. The few other positions are searched one by one.
+//! Mostly the ban changes nothing, because every reply is *answered*: a turn that is no shuttle is good
+//! enough, or two shuttles are. Whole rows show that. The few other positions are searched one by one.
 
 use super::{
     ban_search::{BanSearch, Lower},
     board::{Board, Goal},
     cpu::{Cpu, Vector},
     flights::FLYING_STONES,
-    late,
     plane::{Plane, row_of_counts, set_bit},
     scratch::Mapped,
-    solve::Earlier,
+    solve::{Earlier, Solved},
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
@@ -27,24 +26,45 @@ fn row_of_own_counts(stones: u32, goal: Goal, wanted: impl Fn(u32) -> bool) -> V
 }
 
 impl<'a, C: Cpu> Sweeper<'a, C> {
-    /// As [`Sweeper::by_restart`], with empty hands. `below` has the smaller stages, the largest first.
-    pub(super) fn by_mills_under_bans(
+    /// As [`Sweeper::solve`], with empty hands. `below` has the smaller stages, the largest first.
+    pub(super) fn solve_under_bans(
+        &self,
+        stage: &Stage,
+        earlier: Earlier<'a, '_>,
+        below: &[Lower],
+        with_distances: bool,
+    ) -> Result<Solved<'a>, Error> {
+        let [wins, mut sure_wins] = self.by_mills(stage, Goal::Win, earlier, below)?;
+        let [holds, mut sure_holds] = self.by_mills(stage, Goal::Hold, earlier, below)?;
+        let solved = self.settle(stage, [wins, holds], with_distances)?;
+        let [wins, holds] = &solved.planes;
+        self.add_moves(Goal::Hold, &mut sure_holds, wins)?;
+        let mut holds = self.copy(holds)?;
+        solved.late.take_back_losses(&mut holds);
+        self.add_moves(Goal::Win, &mut sure_wins, &holds)?;
+        Ok(Solved { answered: Some([sure_wins, sure_holds]), ..solved })
+    }
+
+    /// Where a mill reaches the goal, and where one surely does whichever move is banned.
+    fn by_mills(
         &self,
         stage: &Stage,
         goal: Goal,
         earlier: Earlier<'a, '_>,
         below: &[Lower],
-    ) -> Result<Plane<'a>, Error> {
+    ) -> Result<[Plane<'a>; 2], Error> {
         let (stones, next) = (stage.id.stones(), stage.id.with_removal());
         let [one_fewer, two_fewer, ..] = below else {
             // After a shuttle, the game would be over.
-            return self.by_restart(stage, goal, earlier);
+            let mut answered = self.build(stones, |_, _| {})?;
+            self.add_other_mills(stage.id, goal, &mut answered, earlier)?;
+            return Ok([self.by_restart(stage, goal, earlier)?, answered]);
         };
         let answered = [one_fewer, two_fewer].map(|lower| &lower.answered[goal as usize]);
         let removals = self.removals(goal, &self.escapes(next, goal.other(), answered)?)?;
-        let mut sure = self.by_slides(goal, Leading::Closing(&removals))?;
+        let [sure, mut answered] = self.count_turns(goal, Leading::Closing(&removals), stones)?;
         drop(removals);
-        self.add_other_mills(stage.id, goal, &mut sure, earlier)?;
+        self.add_other_mills(stage.id, goal, &mut answered, earlier)?;
 
         let mut plane = self.by_restart(stage, goal, earlier)?;
         let may_shuttle = row_of_own_counts(stones, goal, |own| own >= SHUTTLE_STONES);
@@ -53,7 +73,9 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             &mut plane,
             #[inline(always)]
             |work, row, _| {
-                for (number, &sure) in sure.row(work.number).iter().enumerate() {
+                let known = sure.row(work.number).iter().zip(answered.row(work.number));
+                for (number, (&sure, &answered)) in known.enumerate() {
+                    let sure = self.cpu.or(sure, answered);
                     let reached = self.cpu.and(row[number], may_shuttle[number]);
                     for colouring in
                         self.cpu.without(reached, sure).ones().map(|it| number << 8 | it)
@@ -64,37 +86,20 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 }
             },
         )?;
-        Ok(plane)
+        Ok([plane, answered])
     }
 
-    /// Works out [`Lower::answered`] for a solved stage. `holds` is its plane of that name.
-    pub(super) fn answered(
-        &self,
-        id: StageId,
-        goal: Goal,
-        holds: &Mapped,
-        earlier: Earlier<'a, '_>,
-    ) -> Result<Plane<'a>, Error> {
-        let mut after = self.earlier_or_clear(id, goal.other(), earlier)?;
-        if goal == Goal::Win {
-            late::take_back_losses(holds.late(), &mut after);
-        }
-        let mut plane = self.by_slides(goal, Leading::Quiet(&after))?;
-        drop(after);
-        self.add_other_mills(id, goal, &mut plane, earlier)?;
-        Ok(plane)
-    }
-
-    fn by_slides(&self, goal: Goal, turns: Leading) -> Result<Plane<'a>, Error> {
-        let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
-        self.build(
-            next.stones,
+    /// Adds where a move that closes no mill reaches the goal. `after` is the other goal's plane.
+    fn add_moves(&self, goal: Goal, plane: &mut Plane, after: &Plane) -> Result<(), Error> {
+        self.each_row::<()>(
+            plane,
             #[inline(always)]
-            |work, row| {
-                work.plan_slides(turns);
-                work.add_steps(goal, turns, row);
+            |work, row, _| {
+                work.plan_turns(Leading::Quiet(after));
+                work.add_steps(goal, Leading::Quiet(after), row);
             },
-        )
+        )?;
+        Ok(())
     }
 
     /// Adds where a mill that sets no ban reaches the goal.
@@ -115,8 +120,8 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         Ok(())
     }
 
-    /// Where the side to move reaches its goal, if the other side's next turn is no shuttle.
-    /// `answered` is where that side reaches its own goal so, with as many stones and with one fewer.
+    /// Where the side to move has a turn that is not `answered`. That is the other side's plane, with as
+    /// many stones and with one fewer.
     fn escapes(&self, id: StageId, goal: Goal, answered: [&Mapped; 2]) -> Result<Plane<'a>, Error> {
         let load = |removed: u32| {
             let plane = answered[removed as usize];
@@ -133,7 +138,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             #[inline(always)]
             |work, row| {
                 for turns in kinds {
-                    work.plan_slides(turns);
+                    work.plan_turns(turns);
                     work.add_steps(goal, turns, row);
                 }
                 self.finish_row(row, None, &playing);

@@ -2,12 +2,17 @@
 //!
 //! In a plane, a colouring has the bits of the *attacker*: the side whose wins are being found.
 
+use std::iter;
+
 use malom_db::{
     Variant,
     tables::layout::{Rows, Symmetry},
 };
 
-use super::colourings::{colouring, stones_of};
+use super::{
+    colourings::{colouring, stones_of},
+    geometry::is_symmetric,
+};
 
 /// What the side to move wants. Each goal has a plane, whose bits say where it is reached.
 ///
@@ -90,7 +95,14 @@ impl Board {
     pub(super) fn places(self) -> (u32, impl Iterator<Item = usize>) {
         let (row, symmetry) = Rows::get().locate(self.occupied);
         let own = symmetry.apply(self.occupied);
-        let alike = Symmetry::all().filter(move |other| other.apply(self.occupied) == own);
-        (row, alike.map(move |symmetry| self.colouring_under(symmetry)))
+        let tried = if is_symmetric(self.occupied.count_ones(), row) { usize::MAX } else { 0 };
+        let is_alike =
+            move |&other: &Symmetry| other != symmetry && other.apply(self.occupied) == own;
+        let others = Symmetry::all().take(tried).filter(is_alike);
+        (
+            row,
+            iter::once(self.colouring_under(symmetry))
+                .chain(others.map(move |other| self.colouring_under(other))),
+        )
     }
 }

@@ -9,7 +9,12 @@ use malom_db::tables::{
 };
 use rayon::prelude::*;
 
-use super::{cpu::Cpu, outcomes::Outcomes, plane::row_of_counts};
+use super::{
+    cpu::Cpu,
+    geometry::{is_symmetric, occupied_in},
+    outcomes::Outcomes,
+    plane::row_of_counts,
+};
 
 const ROWS_AT_A_TIME: usize = 256;
 
@@ -53,9 +58,12 @@ fn count_row(outcomes: &Outcomes, words: &[Vec<(usize, u64)>; 2], row: u32) -> [
             *count += u64::from((bits[word] & mask).count_ones());
         }
     }
+    if !is_symmetric(outcomes.numbering.stones, row) {
+        return unchanged;
+    }
 
     let (occupied, movers) =
-        (Rows::get().occupied(outcomes.numbering.stones, row), outcomes.sector.on_board()[0]);
+        (occupied_in(outcomes.numbering.stones)[row as usize], outcomes.sector.on_board()[0]);
     let (outcomes, mut symmetries) = (outcomes.row(row), 1);
     for symmetry in Numbering::symmetries_of(occupied) {
         for colouring in unchanged_colourings(occupied, symmetry, movers.into()) {

@@ -3,7 +3,7 @@
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, Zeroable};
-use malom_db::tables::layout::{Network, Sums};
+use malom_db::tables::layout::{LEVELS, Network, Sums};
 
 /// One bit for each of 256 colourings, which differ in their lowest [`LANE_SLOTS`] bits.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
@@ -11,6 +11,7 @@ use malom_db::tables::layout::{Network, Sums};
 pub(super) struct Vector(pub(super) [u64; 4]);
 
 pub(super) const LANE_SLOTS: usize = 8;
+pub(super) const RATED_TOGETHER: usize = 8;
 
 impl Vector {
     pub(super) const NONE: Vector = Vector([0; 4]);
@@ -104,10 +105,15 @@ pub(super) trait Cpu: Copy + Send + Sync {
         [Vector([a[0], a[1], b[0], b[1]]), Vector([a[2], a[3], b[2], b[3]])]
     }
 
-    /// Those of the network, where its sums are the sum of these.
     #[inline(always)]
-    fn levels<const N: usize>(self, network: &Network, added: [&Sums; N]) -> [usize; 2] {
-        network.levels_of(added.into_iter().fold(Sums::default(), |sums, added| sums.plus(*added)))
+    fn sum<const N: usize>(self, added: [&Sums; N]) -> Sums {
+        added.into_iter().fold(Sums::default(), |sums, added| sums.plus(*added))
+    }
+
+    /// The network's two levels for each of these sums, as `LEVELS * loss + win`.
+    #[inline(always)]
+    fn levels(self, network: &Network, sums: &[Sums; RATED_TOGETHER]) -> [u32; RATED_TOGETHER] {
+        sums.map(|sums| network.levels_of(sums)).map(|[loss, win]| (LEVELS * loss + win) as u32)
     }
 
     #[inline(always)]
@@ -138,7 +144,7 @@ mod avx2 {
     use bytemuck::cast;
     use malom_db::tables::layout::{LEVELS, Network, Sums};
 
-    use super::{Cpu, Vector};
+    use super::{Cpu, RATED_TOGETHER, Vector};
 
     /// Proof that the processor has the instructions that [`Cpu::run`] turns on.
     #[derive(Clone, Copy)]
@@ -214,27 +220,40 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn levels<const N: usize>(self, network: &Network, added: [&Sums; N]) -> [usize; 2] {
-            let ([loss, win], zero) = (network.offsets, cast([0; 4]));
+        fn sum<const N: usize>(self, added: [&Sums; N]) -> Sums {
+            let mut sums = added[0].0;
+            for added in &added[1..] {
+                sums = instruction!(_mm_add_epi16, sums, added.0);
+            }
+            Sums(sums)
+        }
+
+        #[inline(always)]
+        fn levels(self, network: &Network, sums: &[Sums; RATED_TOGETHER]) -> [u32; RATED_TOGETHER] {
             // SAFETY: `detect` has seen AVX2, which includes all of these.
-            let levels: [u32; 4] = cast(unsafe {
-                let mut sums = zero;
-                for added in added {
-                    sums = _mm_add_epi16(sums, cast(added.0));
+            cast(unsafe {
+                let (zero, last) = (_mm256_setzero_si256(), _mm256_set1_epi32(LEVELS as i32 - 1));
+                let mut levels = zero;
+                for (factors, offset) in network.factors.into_iter().zip(network.offsets) {
+                    let mut products = [zero; RATED_TOGETHER / 2];
+                    for (products, [one, next]) in products.iter_mut().zip(sums.as_chunks().0) {
+                        let positive = _mm256_max_epi16(cast([one.0, next.0]), zero);
+                        *products = _mm256_madd_epi16(positive, cast([factors; 2]));
+                    }
+                    let [a, b, c, d] = products;
+                    let answers =
+                        _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+                    let answers = _mm256_add_epi32(answers, _mm256_set1_epi32(offset));
+                    let level = _mm256_srai_epi32::<{ Network::LEVEL.ilog2() as i32 }>(answers);
+                    let level = _mm256_min_epi32(_mm256_max_epi32(level, zero), last);
+                    levels = _mm256_or_si256(
+                        _mm256_slli_epi32::<{ LEVELS.ilog2() as i32 }>(levels),
+                        level,
+                    );
                 }
-                let sums = _mm_max_epi16(sums, zero);
-                let losses = _mm_madd_epi16(sums, cast(network.factors[0]));
-                let wins = _mm_madd_epi16(sums, cast(network.factors[1]));
-                let halves = _mm_add_epi32(
-                    _mm_unpacklo_epi32(losses, wins),
-                    _mm_unpackhi_epi32(losses, wins),
-                );
-                let answers = _mm_add_epi32(halves, _mm_unpackhi_epi64(halves, halves));
-                let answers = _mm_add_epi32(answers, cast([loss, win, 0, 0]));
-                let levels = _mm_srai_epi32::<{ Network::LEVEL.ilog2() as i32 }>(answers);
-                _mm_min_epi32(_mm_max_epi32(levels, zero), cast([LEVELS as u32 - 1; 4]))
-            });
-            [levels[0] as usize, levels[1] as usize]
+                // The low half has the even positions, and the high half the odd ones.
+                _mm256_permutevar8x32_epi32(levels, cast([0, 4, 1, 5, 2, 6, 3, 7]))
+            })
         }
 
         #[inline(always)]

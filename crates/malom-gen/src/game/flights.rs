@@ -27,7 +27,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
     ) -> Result<Plane<'a>, Error> {
         let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
         let (cpu, stones, closing) = (self.cpu, next.stones, matches!(turns, Leading::Closing(_)));
-        let [one_landing, two_landings] = self.landings(goal, turns, stones - 1)?;
+        let [one_landing, two_landings] = self.count_turns(goal, turns, stones - 1)?;
         let attacker = if goal.colour() { on_board } else { stones - on_board };
         let flying = row_of_counts(stones, |count| count == attacker);
         self.build(
@@ -57,35 +57,5 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 }
             },
         )
-    }
-
-    /// With one stone lifted: where at least one landing reaches the goal, and where two do.
-    fn landings(&self, goal: Goal, turns: Leading, stones: u32) -> Result<[Plane<'a>; 2], Error> {
-        let (cpu, mut one) = (self.cpu, self.pool.plane(stones)?);
-        let twos = self.each_row(
-            &mut one,
-            #[inline(always)]
-            |work, one, twos| {
-                one.fill(Vector::NONE);
-                let start = twos.len();
-                twos.resize(start + one.len(), Vector::NONE);
-                work.plan_placements(turns);
-                for step in 0..work.steps.len() {
-                    let mut landing = std::mem::take(&mut work.spare);
-                    landing.fill(Vector::NONE);
-                    work.add_step(step, goal, turns, &mut landing);
-                    for ((one, two), &landing) in
-                        one.iter_mut().zip(&mut twos[start..]).zip(&landing)
-                    {
-                        *two = cpu.or(*two, cpu.and(*one, landing));
-                        *one = cpu.or(*one, landing);
-                    }
-                    work.spare = landing;
-                }
-            },
-        )?;
-        let mut two = self.pool.plane(stones)?;
-        two.vectors_mut().copy_from_slice(&twos);
-        Ok([one, two])
     }
 }

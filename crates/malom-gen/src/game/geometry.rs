@@ -1,13 +1,33 @@
 //! The board's lines, as the solver needs them.
 
+use std::sync::OnceLock;
+
 use malom_db::{
     Variant,
-    tables::layout::{Symmetry, by_slot, squares},
+    tables::layout::{Numbering, Rows, Symmetry, by_slot, squares},
 };
 
 pub(super) const ALL_SQUARES: u32 = (1 << 24) - 1;
 /// No set of stones holds it.
 const NO_PAIR: u32 = u32::MAX;
+
+/// The occupied squares of each row with that many stones. [`Rows::occupied`] takes a search.
+#[inline(always)]
+pub(super) fn occupied_in(stones: u32) -> &'static [u32] {
+    static OCCUPIED: [OnceLock<Vec<u32>>; 25] = [const { OnceLock::new() }; 25];
+    OCCUPIED[stones as usize].get_or_init(|| {
+        (0..Rows::get().count(stones)).map(|row| Rows::get().occupied(stones, row)).collect()
+    })
+}
+
+/// Whether some symmetry, other than the identity, leaves that row's squares as they are.
+#[inline(always)]
+pub(super) fn is_symmetric(stones: u32, row: u32) -> bool {
+    static SYMMETRIC: [OnceLock<Vec<bool>>; 25] = [const { OnceLock::new() }; 25];
+    let has_one = |&occupied: &u32| Numbering::symmetries_of(occupied).next().is_some();
+    SYMMETRIC[stones as usize].get_or_init(|| occupied_in(stones).iter().map(has_one).collect())
+        [row as usize]
+}
 
 pub(super) struct Geometry {
     pub(super) variant: Variant,

@@ -27,6 +27,15 @@ impl LateList {
         }
     }
 
+    /// Lets the defender hold in all of its losses.
+    pub(super) fn take_back_losses(&self, holds: &mut Plane) {
+        let width = holds.width;
+        for &item in &self.0[Goal::Hold as usize] {
+            let row = &mut holds.vectors_mut()[(item >> 32) as usize * width..];
+            set_bit(row, item as u32 as usize >> 8, true);
+        }
+    }
+
     pub(super) fn into_sorted(mut self) -> [Vec<u64>; 2] {
         self.0.iter_mut().for_each(|list| list.sort_unstable());
         self.0
@@ -37,13 +46,4 @@ impl LateList {
 pub(super) fn is_too_late(list: &[u64], row: u32, colouring: usize, clock: u16) -> bool {
     let key = key(row, colouring);
     list.get(list.partition_point(|&item| item < key)).is_some_and(|it| it - key < clock.into())
-}
-
-/// Lets the defender hold in all of the list.
-pub(super) fn take_back_losses(list: &[u64], holds: &mut Plane) {
-    let width = holds.width;
-    for &item in list {
-        let row = &mut holds.vectors_mut()[(item >> 32) as usize * width..];
-        set_bit(row, item as u32 as usize >> 8, true);
-    }
 }

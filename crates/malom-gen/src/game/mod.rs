@@ -22,6 +22,7 @@ mod packing;
 mod plane;
 mod rater;
 mod recover;
+mod runs;
 mod schedule;
 mod scratch;
 mod settle;

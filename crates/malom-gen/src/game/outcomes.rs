@@ -1,11 +1,16 @@
 //! One sector's outcomes, read from the planes of its stage.
 
-use malom_db::{Sector, tables::layout::Numbering};
+use malom_db::{Outcome, Sector, tables::layout::Numbering};
 
 use super::{
-    cpu::Vector,
-    plane::{Plane, bit},
+    cpu::{Cpu, LANE_SLOTS, Vector},
+    plane::{Plane, bit, word_of},
+    runs::Run,
 };
+
+/// The outcome that each *pair* stands for: a position's bits in the planes of wins and of holds.
+pub(super) const BY_PAIR: [Outcome; 4] =
+    [Outcome::Loss, Outcome::Draw, Outcome::Loss, Outcome::Win];
 
 pub(super) struct Outcomes<'a> {
     pub(super) sector: Sector,
@@ -42,5 +47,23 @@ impl RowOutcomes<'_> {
     pub(super) fn loss_and_win(self, colouring: usize) -> [bool; 2] {
         // Where it must hold, the attacker is the other side.
         [!bit(self.holds, colouring ^ self.every_slot), bit(self.wins, colouring)]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(self, cpu: impl Cpu, colouring: usize) {
+        cpu.prefetch(word_of(self.holds, colouring ^ self.every_slot));
+        cpu.prefetch(word_of(self.wins, colouring));
+    }
+
+    /// Writes the places in [`BY_PAIR`] of a run's outcomes.
+    #[inline(always)]
+    pub(super) fn pairs(self, run: Run, pairs: &mut [u8]) {
+        let (wins, holds) =
+            (&self.wins[run.vector], &self.holds[run.vector ^ self.every_slot >> LANE_SLOTS]);
+        let at =
+            |vector: &Vector, lane: u8| (vector.0[usize::from(lane / 64)] >> (lane % 64)) as u8 % 2;
+        for (pair, &lane) in pairs.iter_mut().zip(run.lanes) {
+            *pair = 2 * at(wins, lane) + at(holds, lane ^ self.every_slot as u8);
+        }
     }
 }

@@ -4,11 +4,20 @@ use std::{mem, ops::Range};
 
 use malom_db::{
     Sector,
-    tables::layout::{Block, BlockEntry, Coding, Encoder, Header, Model, Numbering, Rows},
+    tables::layout::{Block, BlockEntry, Coding, Encoder, Header, LEVELS, Model, Numbering, Share},
 };
 use rayon::prelude::*;
 
-use super::{counts, cpu::Cpu, outcomes::Outcomes, rater::Rater, train, watch::Watch};
+use super::{
+    counts,
+    cpu::{Cpu, RATED_TOGETHER},
+    geometry::occupied_in,
+    outcomes::{BY_PAIR, Outcomes},
+    rater::{MOST_WAITING, Rater},
+    runs::runs,
+    train,
+    watch::Watch,
+};
 use crate::Error;
 
 /// A block is closed once it has so many bytes.
@@ -108,7 +117,16 @@ struct Packer<'a, C> {
     cpu: C,
     outcomes: &'a Outcomes<'a>,
     model: Model,
+    /// By the two levels, and then by the outcome's pair.
+    shares: Box<[[Share; 4]; LEVELS * LEVELS]>,
     unit_length: u32,
+}
+
+/// What it takes to encode some positions. Each step has a tight loop of its own over them.
+struct Piece {
+    pairs: [u8; MOST_WAITING],
+    /// They stay 0 without a network.
+    levels: [u32; MOST_WAITING + RATED_TOGETHER],
 }
 
 impl<'a, C: Cpu> Packer<'a, C> {
@@ -117,8 +135,12 @@ impl<'a, C: Cpu> Packer<'a, C> {
         const TRIALS: u64 = 200;
         const TRIAL_LENGTH: u64 = 1024;
         let positions = outcomes.numbering.count();
-        let rate = |model| {
-            let packer = Packer { cpu, outcomes, model, unit_length: TRIAL_LENGTH as u32 };
+        let rate = |model: Model| {
+            let shares = Box::new(std::array::from_fn(|levels| {
+                BY_PAIR
+                    .map(|outcome| model.odds([levels / LEVELS, levels % LEVELS]).share_of(outcome))
+            }));
+            let packer = Packer { cpu, outcomes, model, shares, unit_length: TRIAL_LENGTH as u32 };
             let (mut tried, mut bytes, mut rater) = (0, 0, packer.rater());
             for first in (0..positions).step_by((positions / TRIALS).max(TRIAL_LENGTH) as usize) {
                 let end = positions.min(first + TRIAL_LENGTH);
@@ -145,42 +167,60 @@ impl<'a, C: Cpu> Packer<'a, C> {
 
     fn blocks(&self, numbers: Range<u64>, rater: &mut Option<Rater>) -> Blocks {
         let (mut blocks, mut block, mut unit) = (Blocks::default(), Block::default(), Vec::new());
-        for first in numbers.clone().step_by(self.unit_length as usize) {
-            let end = numbers.end.min(first + u64::from(self.unit_length));
-            self.encode(first..end, rater, &mut unit);
-            block.push(&unit);
-            if block.bytes() >= BLOCK_BYTES || end == numbers.end {
-                blocks.entries.push(mem::take(&mut block).finish(&mut blocks.bytes));
+        let mut piece = Piece { pairs: [0; _], levels: [0; _] };
+        for first in numbers.clone().step_by(MOST_WAITING) {
+            let count = (numbers.end - first).min(MOST_WAITING as u64) as usize;
+            self.prepare(first..first + count as u64, rater, &mut piece);
+            // A piece is a whole number of units.
+            let length = self.unit_length as usize;
+            for (pairs, levels) in
+                piece.pairs[..count].chunks(length).zip(piece.levels.chunks(length))
+            {
+                self.encode(pairs, levels, &mut unit);
+                block.push(&unit);
+                if block.bytes() >= BLOCK_BYTES {
+                    blocks.entries.push(mem::take(&mut block).finish(&mut blocks.bytes));
+                }
             }
+        }
+        if block.bytes() > 0 {
+            blocks.entries.push(block.finish(&mut blocks.bytes));
         }
         blocks
     }
 
-    fn encode(&self, numbers: Range<u64>, rater: &mut Option<Rater>, unit: &mut Vec<u8>) {
-        let numbering = &self.outcomes.numbering;
+    fn prepare(&self, numbers: Range<u64>, rater: &mut Option<Rater>, piece: &mut Piece) {
+        let (numbering, mut done) = (&self.outcomes.numbering, 0);
         self.cpu.run(
             #[inline(always)]
             || {
-                let mut encoder = Encoder::new(unit);
                 for (row, places) in numbering.rows_in(numbers) {
-                    let outcomes = self.outcomes.row(row);
+                    let (outcomes, first) = (self.outcomes.row(row), done);
                     if let Some(rater) = rater {
-                        rater.start_row(Rows::get().occupied(numbering.stones, row));
+                        rater.start_row(occupied_in(numbering.stones)[row as usize]);
                     }
-                    let mut colouring = numbering.colouring_at(places.start);
-                    for _ in places {
-                        let levels = match rater {
-                            Some(rater) => rater.levels(self.cpu, colouring),
-                            None => [0; 2],
-                        };
-                        let [loss, win] = outcomes.loss_and_win(colouring);
-                        encoder.encode(self.model.odds(levels), loss, win);
-                        colouring = Numbering::next_colouring(colouring);
+                    for run in runs(numbering, places) {
+                        outcomes.pairs(run, &mut piece.pairs[done..]);
+                        if let Some(rater) = rater {
+                            rater.add(done - first, run);
+                        }
+                        done += run.lanes.len();
+                    }
+                    if let Some(rater) = rater {
+                        rater.rate(self.cpu, done - first, &mut piece.levels[first..]);
                     }
                 }
-                encoder.finish();
             },
         );
+    }
+
+    #[inline(never)]
+    fn encode(&self, pairs: &[u8], levels: &[u32], unit: &mut Vec<u8>) {
+        let mut encoder = Encoder::new(unit);
+        for (&pair, &levels) in pairs.iter().zip(levels) {
+            encoder.encode(self.shares[levels as usize % self.shares.len()][usize::from(pair % 4)]);
+        }
+        encoder.finish();
     }
 }
 

@@ -4,10 +4,16 @@
 
 use malom_db::tables::layout::{Features, Network, Patterns, Sums, by_slot};
 
-use super::cpu::Cpu;
+use super::{
+    cpu::{Cpu, RATED_TOGETHER},
+    runs::Run,
+};
 
 /// Each side of the board with one of its corners, and the three rings.
 const REGIONS: usize = 7;
+
+/// The positions that are rated at a time.
+pub(super) const MOST_WAITING: usize = 1024;
 
 /// Where each region's content is in the table. It is a sum over the stones of the side to move.
 type Places = [u16; 8];
@@ -27,6 +33,8 @@ pub(super) struct Rater<'a> {
     /// For each byte of a colouring.
     places: [[Places; 256]; 3],
     contents: Vec<Features>,
+    /// Those of the positions that are to be rated. There is room to fill up the last group.
+    waiting: Box<[Places; MOST_WAITING + RATED_TOGETHER]>,
 }
 
 impl<'a> Rater<'a> {
@@ -49,6 +57,7 @@ impl<'a> Rater<'a> {
             sums,
             places: [[[0; 8]; 256]; 3],
             contents: Vec::new(),
+            waiting: Box::new([[0; 8]; MOST_WAITING + RATED_TOGETHER]),
         }
     }
 
@@ -84,13 +93,30 @@ impl<'a> Rater<'a> {
         }
     }
 
+    /// Notes a run of the row, after so many positions.
     #[inline(always)]
-    pub(super) fn levels(&self, cpu: impl Cpu, colouring: usize) -> [usize; 2] {
-        let byte = |number: usize| self.places[number][(colouring >> (8 * number)) % 256];
-        let places = plus(plus(byte(0), byte(1)), byte(2));
-        cpu.levels(
-            self.network,
-            std::array::from_fn::<_, REGIONS, _>(|it| &self.sums[usize::from(places[it])]),
-        )
+    pub(super) fn add(&mut self, before: usize, run: Run) {
+        let high = plus(self.places[1][run.vector % 256], self.places[2][run.vector / 256 % 256]);
+        for (places, &lane) in self.waiting[before..].iter_mut().zip(run.lanes) {
+            *places = plus(self.places[0][usize::from(lane)], high);
+        }
+    }
+
+    /// Writes the levels of so many noted positions, as [`Cpu::levels`] gives them. It may write up to
+    /// a group more.
+    #[inline(always)]
+    pub(super) fn rate(&self, cpu: impl Cpu, count: usize, levels: &mut [u32]) {
+        let groups = self.waiting.as_chunks::<RATED_TOGETHER>().0.iter();
+        for (group, levels) in
+            groups.zip(levels.as_chunks_mut().0).take(count.div_ceil(RATED_TOGETHER))
+        {
+            let mut sums = [Sums::default(); RATED_TOGETHER];
+            for (sums, places) in sums.iter_mut().zip(group) {
+                *sums = cpu.sum(std::array::from_fn::<_, REGIONS, _>(|it| {
+                    &self.sums[usize::from(places[it])]
+                }));
+            }
+            *levels = cpu.levels(self.network, &sums);
+        }
     }
 }

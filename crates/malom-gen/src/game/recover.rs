@@ -97,7 +97,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 let mut new = std::mem::take(&mut work.spare);
                 new.copy_from_slice(by_restart.row(work.number));
                 if let Some(turns) = after_moves.map(Leading::Quiet) {
-                    work.plan_slides(turns);
+                    work.plan_turns(turns);
                     work.add_steps(goal, turns, &mut new);
                 }
                 self.finish_row(&mut new, None, &open);

@@ -14,7 +14,6 @@ use malom_db::{Sector, Variant};
 use memmap2::Mmap;
 
 use super::{
-    ban_search::Lower,
     board::Goal,
     cpu::Vector,
     plane::{Plane, Pool, vectors_in_row},
@@ -28,6 +27,40 @@ const MAKER: &str = concat!("malom-gen planes 1 ", env!("CARGO_PKG_VERSION"));
 /// Small enough to stay in the processor's cache between copying and summing.
 const PIECE: usize = 1 << 18;
 const SEAL: usize = 8;
+
+/// Which of a stage's planes a file has.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Reached(Goal),
+    /// Only a stage with bans has these.
+    Answered(Goal),
+}
+
+impl Kind {
+    const ALL: [Kind; 4] = [
+        Kind::Reached(Goal::Win),
+        Kind::Reached(Goal::Hold),
+        Kind::Answered(Goal::Win),
+        Kind::Answered(Goal::Hold),
+    ];
+
+    fn of(stage: &Stage) -> &'static [Kind] {
+        &Kind::ALL[..if stage.has_bans() { 4 } else { 2 }]
+    }
+
+    fn name(self, id: StageId) -> String {
+        match self {
+            Kind::Reached(goal) => format!("{id}.{goal:?}"),
+            Kind::Answered(goal) => format!("{id}.{goal:?}-answered"),
+        }
+    }
+
+    /// The attacker's counts of stones that a stage has in that plane.
+    fn counts_in(self, stage: &Stage) -> u32 {
+        let (Kind::Reached(goal) | Kind::Answered(goal)) = self;
+        attacker_counts(&stage.sectors, goal)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Scratch {
@@ -44,15 +77,6 @@ pub(super) struct Mapped {
 }
 
 impl Mapped {
-    #[allow(unsafe_code)]
-    fn open(path: &Path, id: StageId) -> Result<Mapped, Error> {
-        // SAFETY: only the run that has the folder's lock writes these files. It writes none that it has
-        // mapped, and removes them only between groups.
-        let bytes = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
-        let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
-        Ok(Mapped { bytes: bytes.map_err(Error::at(path))?, width, plane_end })
-    }
-
     #[inline(always)]
     pub(super) fn row(&self, row: u32) -> &[Vector] {
         &bytemuck::cast_slice(&self.bytes[..self.plane_end])[row as usize * self.width..]
@@ -64,9 +88,9 @@ impl Mapped {
     }
 }
 
-fn start_checksum(id: StageId, goal: Goal) -> crc32fast::Hasher {
+fn start_checksum(id: StageId, kind: Kind) -> crc32fast::Hasher {
     let mut checksum = crc32fast::Hasher::new();
-    checksum.update(format!("{MAKER} {id} {goal:?}").as_bytes());
+    checksum.update(format!("{MAKER} {}", kind.name(id)).as_bytes());
     checksum.update(&1_u16.to_ne_bytes());
     checksum
 }
@@ -106,59 +130,34 @@ impl Scratch {
         game.is_none_or(|game| self.games.contains(&game))
     }
 
-    fn path(&self, id: StageId, goal: Goal) -> PathBuf {
-        self.folder.join(format!("{id}.{goal:?}"))
+    fn path(&self, id: StageId, kind: Kind) -> PathBuf {
+        self.folder.join(kind.name(id))
     }
 
-    fn path_of_answered(&self, id: StageId, goal: Goal) -> PathBuf {
-        self.folder.join(format!("{id}.{goal:?}.answered"))
-    }
-
-    /// Whether both planes are there, whole, with all of the stage's sectors.
+    /// Whether its planes are there, whole, with all of the stage's sectors.
     pub(super) fn has(&self, stage: &Stage) -> bool {
-        let counts_in_file = |goal| {
+        let counts_in_file = |kind| {
             read_to_the_seal(
-                &mut File::open(self.path(stage.id, goal))?,
-                start_checksum(stage.id, goal),
+                &mut File::open(self.path(stage.id, kind))?,
+                start_checksum(stage.id, kind),
             )
         };
-        Goal::BOTH.into_iter().all(|goal| {
-            matches!(counts_in_file(goal), Ok(Some(counts)) if attacker_counts(&stage.sectors, goal) & !counts == 0)
+        Kind::of(stage).iter().all(|&kind| {
+            matches!(counts_in_file(kind), Ok(Some(counts)) if kind.counts_in(stage) & !counts == 0)
         })
     }
 
     pub(super) fn save(
         &self,
         stage: &Stage,
-        goal: Goal,
+        kind: Kind,
         plane: &Plane,
         late: &[u64],
-    ) -> Result<(), Error> {
-        let counts = attacker_counts(&stage.sectors, goal);
-        self.write(&self.path(stage.id, goal), start_checksum(stage.id, goal), plane, late, counts)
-    }
-
-    /// A plane of [`Lower::answered`]. No later run reads it.
-    pub(super) fn save_answered(
-        &self,
-        id: StageId,
-        goal: Goal,
-        plane: &Plane,
-    ) -> Result<(), Error> {
-        self.write(&self.path_of_answered(id, goal), start_checksum(id, goal), plane, &[], 0)
-    }
-
-    fn write(
-        &self,
-        path: &Path,
-        mut checksum: crc32fast::Hasher,
-        plane: &Plane,
-        late: &[u64],
-        counts: u32,
     ) -> Result<(), Error> {
         fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
+        let path = self.path(stage.id, kind);
         let write = || {
-            let mut file = File::create(path)?;
+            let (mut file, mut checksum) = (File::create(&path)?, start_checksum(stage.id, kind));
             for piece in bytemuck::cast_slice(plane.vectors())
                 .chunks(PIECE)
                 .chain([bytemuck::cast_slice(late)])
@@ -166,24 +165,24 @@ impl Scratch {
                 checksum.update(piece);
                 file.write_all(piece)?;
             }
-            file.write_all(seal(checksum, counts).as_flattened())
+            file.write_all(seal(checksum, kind.counts_in(stage)).as_flattened())
         };
         write().map_err(|error| {
             // On a full disk, the room is worth more than half a plane.
-            let _ = fs::remove_file(path);
-            Error::at(path)(error)
+            let _ = fs::remove_file(&path);
+            Error::at(&path)(error)
         })
     }
 
     pub(super) fn load<'a>(
         &self,
         id: StageId,
-        goal: Goal,
+        kind: Kind,
         pool: &'a Pool,
     ) -> Result<Plane<'a>, Error> {
-        let (path, mut plane) = (self.path(id, goal), pool.plane(id.stones())?);
+        let (path, mut plane) = (self.path(id, kind), pool.plane(id.stones())?);
         let mut read = || {
-            let (mut file, mut checksum) = (File::open(&path)?, start_checksum(id, goal));
+            let (mut file, mut checksum) = (File::open(&path)?, start_checksum(id, kind));
             for piece in bytemuck::cast_slice_mut(plane.vectors_mut()).chunks_mut(PIECE) {
                 file.read_exact(piece)?;
                 checksum.update(piece);
@@ -200,17 +199,14 @@ impl Scratch {
     }
 
     /// One that this run has saved, or that [`Scratch::has`] has checked.
-    pub(super) fn map(&self, id: StageId, goal: Goal) -> Result<Mapped, Error> {
-        Mapped::open(&self.path(id, goal), id)
-    }
-
-    /// A stage for which this run has also called [`Scratch::save_answered`].
-    pub(super) fn map_lower(&self, id: StageId) -> Result<Lower, Error> {
-        let answered = |goal| Mapped::open(&self.path_of_answered(id, goal), id);
-        Ok(Lower {
-            planes: [self.map(id, Goal::Win)?, self.map(id, Goal::Hold)?],
-            answered: [answered(Goal::Win)?, answered(Goal::Hold)?],
-        })
+    #[allow(unsafe_code)]
+    pub(super) fn map(&self, id: StageId, kind: Kind) -> Result<Mapped, Error> {
+        let path = self.path(id, kind);
+        // SAFETY: only the run that has the folder's lock writes these files, and this run removes
+        // them only between groups.
+        let bytes = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
+        let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
+        Ok(Mapped { bytes: bytes.map_err(Error::at(&path))?, width, plane_end })
     }
 
     /// The bytes that it takes now.
@@ -229,9 +225,8 @@ impl Scratch {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             entries => entries.map_err(Error::at(&self.folder))?,
         };
-        let paths =
-            |id| Goal::BOTH.map(|goal| [self.path(id, goal), self.path_of_answered(id, goal)]);
-        let kept = Vec::from_iter(stages.iter().copied().flat_map(paths).flatten());
+        let kept =
+            Vec::from_iter(stages.iter().flat_map(|&id| Kind::ALL.map(|kind| self.path(id, kind))));
         let mut is_empty = stages.is_empty();
         for entry in entries {
             let entry = entry.map_err(Error::at(&self.folder))?;

@@ -123,6 +123,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             planes,
             long_wins: long_wins.unwrap_or_default(),
             late: late.unwrap_or_default(),
+            answered: None,
         })
     }
 
@@ -134,15 +135,13 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         limit: u16,
         settling: &mut Settling<'a>,
     ) -> Result<(), Error> {
-        let copy = |plane: &Plane| {
-            self.build(plane.stones, |work, row| row.copy_from_slice(plane.row(work.number)))
-        };
-        let wins_by_restart = copy(&settling.planes[Goal::Win as usize])?;
+        let wins_by_restart = self.copy(&settling.planes[Goal::Win as usize])?;
         if self.settle_focus(focus, Blocks::AtOnce, settling)? {
             return Ok(());
         }
         let untouched = goal_at(limit).other() as usize;
-        let (kept, mut long_wins) = (copy(&settling.planes[untouched])?, settling.long_wins.take());
+        let (kept, mut long_wins) =
+            (self.copy(&settling.planes[untouched])?, settling.long_wins.take());
         let [wins, holds] = &mut settling.planes;
         *wins = wins_by_restart;
         self.each_row::<()>(holds, |_, row, _| {
@@ -282,7 +281,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 // Wins are never taken back, so those by a restart need no plane of their own.
                 new.copy_from_slice(by_restart.map_or(row, |plane| plane.row(work.number)));
                 if flights.is_none() {
-                    work.plan_slides(turns);
+                    work.plan_turns(turns);
                     work.add_steps(goal, turns, &mut new);
                 }
                 self.finish_row(

@@ -22,11 +22,18 @@ pub(super) struct Solved<'a> {
     pub(super) planes: [Plane<'a>; 2],
     pub(super) long_wins: LongWinList,
     pub(super) late: LateList,
+    /// With bans: the planes of [`Lower::answered`].
+    pub(super) answered: Option<[Plane<'a>; 2]>,
 }
 
 impl<'a> Solved<'a> {
     pub(super) fn of(planes: [Plane<'a>; 2]) -> Solved<'a> {
-        Solved { planes, long_wins: LongWinList::default(), late: LateList::default() }
+        Solved {
+            planes,
+            long_wins: LongWinList::default(),
+            late: LateList::default(),
+            answered: None,
+        }
     }
 }
 
@@ -39,22 +46,21 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         below: &[Lower],
         with_distances: bool,
     ) -> Result<Vec<Solved<'a>>, Error> {
-        let (mut attacks, mut defences) = (Vec::new(), Vec::new());
+        if group[0].has_bans() {
+            return Ok(vec![self.solve_under_bans(&group[0], earlier, below, with_distances)?]);
+        }
+        let mut solved = Vec::new();
         // The attacker's moves lead from one stage to the other, and the defender's lead back.
         for (attacking, defending) in group.iter().zip(group.iter().rev()) {
-            let by_restart = |stage: &Stage, goal| match stage.has_bans() {
-                true => self.by_mills_under_bans(stage, goal, earlier, below),
-                false => self.by_restart(stage, goal, earlier),
-            };
-            let planes = [by_restart(attacking, Goal::Win)?, by_restart(defending, Goal::Hold)?];
-            let Solved { planes: [wins, holds], long_wins, late } =
-                self.settle(attacking, planes, with_distances)?;
-            attacks.push((wins, long_wins, late));
-            defences.push(holds);
+            let wins = self.by_restart(attacking, Goal::Win, earlier)?;
+            let holds = self.by_restart(defending, Goal::Hold, earlier)?;
+            solved.push(self.settle(attacking, [wins, holds], with_distances)?);
         }
-        let solved =
-            |((wins, long_wins, late), holds)| Solved { planes: [wins, holds], long_wins, late };
-        Ok(attacks.into_iter().zip(defences.into_iter().rev()).map(solved).collect())
+        if let [one, other] = &mut solved[..] {
+            let hold = Goal::Hold as usize;
+            std::mem::swap(&mut one.planes[hold], &mut other.planes[hold]);
+        }
+        Ok(solved)
     }
 
     /// Where the goal is reached by a *restart*: a turn that places or removes a stone.
@@ -82,8 +88,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         };
         let removals = |after: StageId| self.removals(goal, &next(after.with_removal())?);
         let add = |known: Option<Plane<'a>>, turns: Leading, flights: Option<Plane>| {
-            let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
-            let (is_new, placing) = (known.is_none(), next.stones > id.stones());
+            let is_new = known.is_none();
             let mut plane = known.map_or_else(|| self.pool.plane(id.stones()), Ok)?;
             self.each_row::<()>(
                 &mut plane,
@@ -92,11 +97,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                     if is_new {
                         row.fill(Vector::NONE);
                     }
-                    if placing {
-                        work.plan_placements(turns);
-                    } else {
-                        work.plan_slides(turns);
-                    }
+                    work.plan_turns(turns);
                     work.add_steps(goal, turns, row);
                     self.finish_row(row, flights.as_ref().map(|it| it.row(work.number)), &legal);
                 },

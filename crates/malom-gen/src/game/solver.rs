@@ -19,8 +19,8 @@ use super::{
     pack,
     plane::Pool,
     schedule::Schedule,
-    scratch::Scratch,
-    solve::{Earlier, Solved},
+    scratch::{Kind, Scratch},
+    solve::Solved,
     stage::{Stage, StageId},
     sweep::Sweeper,
     watch::Watch,
@@ -188,21 +188,20 @@ impl Run<'_> {
         let Run { schedule, scratch, watch, .. } = self;
         let pool = Pool::new(schedule.largest_plane());
         scratch.keep_only(&schedule.awaited_after(0))?;
-        let mut answered = BTreeSet::new();
         for (number, group) in schedule.groups.iter().enumerate() {
             watch.begin_part(schedule.cost(group));
             let geometry = Geometry::of(group[0].id.variant);
             let sweeper = Sweeper { cpu, geometry: &geometry, pool: &pool, watch };
             let earlier = |id, goal| {
-                schedule.has_planes(id).then(|| scratch.load(id, goal, &pool)).transpose()
+                schedule
+                    .has_planes(id)
+                    .then(|| scratch.load(id, Kind::Reached(goal), &pool))
+                    .transpose()
             };
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
             let solved = match schedule.is_recovered(group) {
                 true => sweeper.recover(group, &self.tables, &earlier)?,
-                false => {
-                    let below = self.below(&group[0], &sweeper, &earlier, &mut answered)?;
-                    sweeper.solve(group, &earlier, &below, with_distances)?
-                }
+                false => sweeper.solve(group, &earlier, &self.below(&group[0])?, with_distances)?,
             };
 
             let awaited = schedule.awaited_after(number + 1);
@@ -215,38 +214,27 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// The stages that the search past a ban may come to. It makes [`Lower::answered`] for those that are
-    /// not yet among the `answered`.
-    fn below<'a>(
-        &self,
-        stage: &Stage,
-        sweeper: &Sweeper<'a, impl Cpu>,
-        earlier: Earlier<'a, '_>,
-        answered: &mut BTreeSet<StageId>,
-    ) -> Result<Vec<Lower>, Error> {
-        let mut below = Vec::new();
-        for id in stage.sources().take_while(|&id| stage.has_bans() && self.schedule.has_planes(id))
-        {
-            if answered.insert(id) {
-                let holds = self.scratch.map(id, Goal::Hold)?;
-                for goal in Goal::BOTH {
-                    self.scratch.save_answered(
-                        id,
-                        goal,
-                        &sweeper.answered(id, goal, &holds, earlier)?,
-                    )?;
-                }
-            }
-            below.push(self.scratch.map_lower(id)?);
-        }
-        Ok(below)
+    /// The planes that the search past a ban may come to.
+    fn below(&self, stage: &Stage) -> Result<Vec<Lower>, Error> {
+        let ids =
+            stage.sources().take_while(|&id| stage.has_bans() && self.schedule.has_planes(id));
+        let both = |id, kind: fn(Goal) -> Kind| {
+            Ok::<_, Error>([
+                self.scratch.map(id, kind(Goal::Win))?,
+                self.scratch.map(id, kind(Goal::Hold))?,
+            ])
+        };
+        ids.map(|id| {
+            Ok(Lower { planes: both(id, Kind::Reached)?, answered: both(id, Kind::Answered)? })
+        })
+        .collect()
     }
 
     fn write_stage(
         &self,
         cpu: impl Cpu,
         stage: &Stage,
-        Solved { planes, mut long_wins, late }: Solved,
+        Solved { planes, mut long_wins, late, answered }: Solved,
         awaited: &[StageId],
     ) -> Result<(), Error> {
         for sector in self.schedule.unmeasured_in(stage) {
@@ -255,9 +243,15 @@ impl Run<'_> {
         let sectors = Vec::from_iter(self.schedule.missing_in(stage));
         self.watch.begin_part(sectors.iter().copied().map(pack::cost).sum());
         let late = late.into_sorted();
-        let save = |goal: Goal| match awaited.contains(&stage.id) {
-            true => self.scratch.save(stage, goal, &planes[goal as usize], &late[goal as usize]),
-            false => Ok(()),
+        let save = |goal: Goal| {
+            let side = goal as usize;
+            if awaited.contains(&stage.id) {
+                self.scratch.save(stage, Kind::Reached(goal), &planes[side], &late[side])?;
+                if let Some(answered) = &answered {
+                    self.scratch.save(stage, Kind::Answered(goal), &answered[side], &[])?;
+                }
+            }
+            Ok(())
         };
         let write = |&sector: &Sector| self.write_table(cpu, Outcomes::new(sector, &planes));
         let (saved, written) = rayon::join(

@@ -7,7 +7,7 @@ use super::{
     board::{Board, Goal},
     carrier::{Carrier, Step},
     cpu::{Cpu, Vector},
-    geometry::{ALL_SQUARES, Geometry},
+    geometry::{ALL_SQUARES, Geometry, occupied_in},
     plane::{Plane, Pool, pass_cost, set_bit, vectors_in_row},
     watch::Watch,
 };
@@ -15,6 +15,10 @@ use crate::Error;
 
 /// A thread takes about this many vectors at a time.
 const SHARE: usize = 1 << 13;
+
+fn rows_in_share(plane: &Plane) -> usize {
+    SHARE.div_ceil(plane.width)
+}
 
 /// What every pass needs.
 pub(super) struct Sweeper<'a, C> {
@@ -51,12 +55,25 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         plane: &mut Plane,
         job: impl Fn(&mut RowWork<C>, &mut [Vector], &mut Vec<T>) + Sync,
     ) -> Result<Vec<T>, Error> {
-        let (stones, width) = (plane.stones, plane.width);
-        let rows_in_share = SHARE.div_ceil(width);
+        let shares = Rows::get().count(plane.stones).div_ceil(rows_in_share(plane) as u32);
+        let lists =
+            self.each_row_with(plane, (0..shares).into_par_iter().map(|_| Vec::new()), job)?;
+        let mut list = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+        lists.into_iter().for_each(|part| list.extend(part));
+        Ok(list)
+    }
+
+    /// The rows of each share have one of `states` in common.
+    fn each_row_with<S: Send>(
+        &self,
+        plane: &mut Plane,
+        states: impl IndexedParallelIterator<Item = S>,
+        job: impl Fn(&mut RowWork<C>, &mut [Vector], &mut S) + Sync,
+    ) -> Result<Vec<S>, Error> {
+        let (stones, width, rows_in_share) = (plane.stones, plane.width, rows_in_share(plane));
         let shares = plane.vectors_mut().par_chunks_mut(rows_in_share * width).enumerate();
-        let lists = shares.map(|(share, rows)| {
+        let states = shares.zip(states).map(|((share, rows), mut state)| {
             self.watch.check()?;
-            let mut list = Vec::new();
             let mut work = RowWork {
                 number: (share * rows_in_share) as u32,
                 occupied: 0,
@@ -69,18 +86,18 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
                 #[inline(always)]
                 || {
                     for row in rows.chunks_mut(width) {
-                        work.occupied = Rows::get().occupied(stones, work.number);
+                        work.occupied = occupied_in(stones)[work.number as usize];
                         work.carrier.start_row(work.occupied);
-                        job(&mut work, row, &mut list);
+                        job(&mut work, row, &mut state);
                         work.number += 1;
                     }
                 },
             );
-            Ok(list)
+            Ok(state)
         });
-        let lists = lists.collect::<Result<Vec<_>, Error>>()?;
+        let states = states.collect::<Result<_, Error>>()?;
         self.watch.advance(pass_cost(stones));
-        Ok(lists.into_iter().flatten().collect())
+        Ok(states)
     }
 
     /// A new plane, whose rows `job` fills in from nothing.
@@ -99,6 +116,46 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
             },
         )?;
         Ok(plane)
+    }
+
+    pub(super) fn copy(&self, plane: &Plane) -> Result<Plane<'a>, Error> {
+        self.build(plane.stones, |work, row| row.copy_from_slice(plane.row(work.number)))
+    }
+
+    /// With that many stones on the board: where at least one of these turns reaches the goal, and where
+    /// two do.
+    pub(super) fn count_turns(
+        &self,
+        goal: Goal,
+        turns: Leading,
+        stones: u32,
+    ) -> Result<[Plane<'a>; 2], Error> {
+        let (cpu, mut one, mut two) =
+            (self.cpu, self.pool.plane(stones)?, self.pool.plane(stones)?);
+        let share = rows_in_share(&two) * two.width;
+        let twos = two.vectors_mut().par_chunks_mut(share);
+        self.each_row_with(
+            &mut one,
+            twos,
+            #[inline(always)]
+            |work, one, twos| {
+                let two = twos.split_off_mut(..one.len()).expect("the shares are alike");
+                one.fill(Vector::NONE);
+                two.fill(Vector::NONE);
+                work.plan_turns(turns);
+                let mut reached = std::mem::take(&mut work.spare);
+                for step in 0..work.steps.len() {
+                    reached.fill(Vector::NONE);
+                    work.add_step(step, goal, turns, &mut reached);
+                    for ((one, two), &reached) in one.iter_mut().zip(&mut *two).zip(&reached) {
+                        *two = cpu.or(*two, cpu.and(*one, reached));
+                        *one = cpu.or(*one, reached);
+                    }
+                }
+                work.spare = reached;
+            },
+        )?;
+        Ok([one, two])
     }
 
     /// Where the side to move reaches its goal by removing a stone now. `next` is the other goal's
@@ -178,20 +235,18 @@ impl<C: Cpu> RowWork<'_, C> {
         }
     }
 
-    /// Lists the placements, for [`RowWork::add_steps`].
+    /// Lists the turns for [`RowWork::add_steps`]. They are placements if they lead to more stones, and
+    /// else moves to a neighbouring square.
     #[inline(always)]
-    pub(super) fn plan_placements(&mut self, turns: Leading) {
+    pub(super) fn plan_turns(&mut self, turns: Leading) {
+        let (Leading::Quiet(next) | Leading::Closing(next)) = turns;
+        let are_placements = next.stones > self.occupied.count_ones();
         self.steps.clear();
         for to in squares(ALL_SQUARES ^ self.occupied) {
-            self.plan_turn([0, to], turns);
-        }
-    }
-
-    /// Lists the moves to a neighbouring square, for [`RowWork::add_steps`].
-    #[inline(always)]
-    pub(super) fn plan_slides(&mut self, turns: Leading) {
-        self.steps.clear();
-        for to in squares(ALL_SQUARES ^ self.occupied) {
+            if are_placements {
+                self.plan_turn([0, to], turns);
+                continue;
+            }
             for from in squares(self.geometry.variant.neighbours(to) & self.occupied) {
                 self.plan_turn([from, to], turns);
             }
@@ -223,7 +278,7 @@ impl<C: Cpu> RowWork<'_, C> {
         removals: &Plane,
         row: &mut [Vector],
     ) {
-        self.plan_slides(Leading::Closing(removals));
+        self.plan_turns(Leading::Closing(removals));
         for number in 0..self.steps.len() {
             self.load_step(number, goal, Leading::Closing(removals));
             let partners = self.geometry.partners(self.steps[number].from, self.occupied);

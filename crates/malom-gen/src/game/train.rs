@@ -9,7 +9,9 @@ use malom_db::tables::layout::{
     Features, HIDDEN, LEVELS, Model, Network, PATTERNS, Patterns, Rows, WEIGHTS,
 };
 
-use super::{colourings::stones_of, cpu::Cpu, outcomes::Outcomes, watch::Watch};
+use super::{
+    colourings::stones_of, cpu::Cpu, geometry::occupied_in, outcomes::Outcomes, watch::Watch,
+};
 use crate::Error;
 
 /// Samples are drawn this many at a time, so that their memory is fetched together.
@@ -43,6 +45,7 @@ impl Sampler {
 /// Shows `each` about that many samples, a batch at a time, with the share that came before them.
 #[inline(always)]
 fn sample(
+    cpu: impl Cpu,
     outcomes: &Outcomes,
     count: u64,
     random: &mut Sampler,
@@ -59,25 +62,20 @@ fn sample(
         for _ in 0..BATCH / SAMPLES_OF_A_ROW {
             let row = random.below(Rows::get().count(numbering.stones));
             for _ in 0..SAMPLES_OF_A_ROW {
-                places
-                    .push((row, colourings[random.below(numbering.row_length) as usize] as usize));
+                let colouring = colourings[random.below(numbering.row_length) as usize] as usize;
+                outcomes.row(row).prefetch(cpu, colouring);
+                let occupied = occupied_in(numbering.stones)[row as usize];
+                let features = patterns.of_board(occupied, stones_of(occupied, colouring));
+                samples.push(Sample { features, loss_and_win: [false; 2] });
+                places.push((row, colouring));
             }
         }
-        samples.clear();
-        for &(row, colouring) in &places {
-            let loss_and_win = outcomes.row(row).loss_and_win(colouring);
-            samples.push(Sample { features: Features::default(), loss_and_win });
+        for (sample, &(row, colouring)) in samples.iter_mut().zip(&places) {
+            sample.loss_and_win = outcomes.row(row).loss_and_win(colouring);
         }
-        for (samples, places) in
-            samples.chunks_mut(SAMPLES_OF_A_ROW).zip(places.chunks(SAMPLES_OF_A_ROW))
-        {
-            let occupied = Rows::get().occupied(numbering.stones, places[0].0);
-            for (sample, &(_, colouring)) in samples.iter_mut().zip(places) {
-                sample.features = patterns.of_board(occupied, stones_of(occupied, colouring));
-            }
-        }
-        places.clear();
         each(&samples, batch as f32 / batches as f32);
+        places.clear();
+        samples.clear();
     }
     Ok(())
 }
@@ -200,6 +198,7 @@ pub(super) fn models(
             if positions >= WORTH_TRYING {
                 let mut learner = Learner::new(random);
                 sample(
+                    cpu,
                     outcomes,
                     lessons,
                     random,
@@ -216,6 +215,7 @@ pub(super) fn models(
 
             let [mut plain, mut predicted] = [(); 2].map(|()| Answers([[[0; 2]; LEVELS]; 2]));
             sample(
+                cpu,
                 outcomes,
                 (lessons / 8).min(positions),
                 random,
