@@ -42,6 +42,13 @@ fn size(folder: &Path, game: Variant, ending: &str) -> u64 {
     wanted.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
 }
 
+/// In bytes, where Linux says it.
+fn memory(name: &str) -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(name))?;
+    Some(1024 * value.trim_end_matches("kB").trim().parse::<u64>().ok()?)
+}
+
 /// Returns the entries a second, and the bits an entry.
 fn solving(folder: &Path, game: Variant) -> [f64; 2] {
     let solver = Solver::whole_game(folder, game, Default::default()).unwrap();
@@ -51,16 +58,19 @@ fn solving(folder: &Path, game: Variant) -> [f64; 2] {
     // Linux then forgets the peak of memory so far.
     let _ = fs::write("/proc/self/clear_refs", "5");
     let (planes, scratch) = (folder.join(".malom-solve.scratch"), AtomicU64::new(0));
-    let measure = |_| _ = scratch.fetch_max(size(&planes, game, ""), Relaxed);
+    let unmapped = AtomicU64::new(0);
+    let measure = |_| {
+        scratch.fetch_max(size(&planes, game, ""), Relaxed);
+        unmapped.fetch_max(memory("RssAnon:").unwrap_or(0), Relaxed);
+    };
     let run = || solver.run(&false.into(), measure).unwrap();
     let rate = rate(&format!("solve {game}"), solver.sectors(), run);
 
     let [outcomes, distances] = [".wdl", ".dtr"].map(|ending| size(folder, game, ending));
     println!("stated beforehand: {:?}", solver.needs());
     println!("bytes: scratch {scratch:?}, outcomes {outcomes}, distances {distances}");
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-        println!("peak memory: {}", peak.trim());
+    if let Some(peak) = memory("VmHWM:") {
+        println!("peak memory: {peak} bytes, or {unmapped:?} without mapped files");
     }
     [rate, 8.0 * (outcomes + distances) as f64 / entries(solver.sectors())]
 }

@@ -31,8 +31,8 @@ pub struct Patterns {
     /// The squares of each part.
     pub parts: Vec<u32>,
     empty_board: Features,
-    /// What a stone adds. One of the side to move adds it twice.
-    by_square: [Features; 24],
+    /// What the stones on each ring add. Those of the side to move add it twice.
+    by_ring: Box<[[Features; 256]; 3]>,
     weight_numbers: Box<[u16; 1 << 16]>,
 }
 
@@ -48,7 +48,7 @@ impl Patterns {
         let mut patterns = Patterns {
             parts: Vec::new(),
             empty_board: Features::default(),
-            by_square: Default::default(),
+            by_ring: Box::new([[Features::default(); 256]; 3]),
             weight_numbers: vec![0; 1 << 16].try_into().expect("the length is right"),
         };
         let (mut parts, mut codes, mut weights) = (Vec::new(), 0, 0);
@@ -59,7 +59,8 @@ impl Patterns {
                     patterns.empty_board.0[parts.len()] = codes as u16;
                     for square in squares(shape) {
                         let image = symmetry.apply(square).trailing_zeros() as usize;
-                        patterns.by_square[image].0[parts.len()] = digit_of(shape, square);
+                        patterns.by_ring[image / 8][1 << (image % 8)].0[parts.len()] =
+                            digit_of(shape, square);
                     }
                     parts.push(part);
                 }
@@ -75,6 +76,12 @@ impl Patterns {
             }
             codes += 3_usize.pow(shape.count_ones());
         }
+        for ring in patterns.by_ring.iter_mut() {
+            for stones in 1..ring.len() {
+                let others = stones & (stones - 1);
+                ring[stones] = ring[others].plus(ring[stones ^ others]);
+            }
+        }
         assert_eq!((parts.len(), usize::from(weights)), (PATTERNS, WEIGHTS));
         Patterns { parts, ..patterns }
     }
@@ -82,19 +89,20 @@ impl Patterns {
     /// What one stone adds.
     #[inline(always)]
     pub fn of_square(&self, square: u32) -> Features {
-        self.by_square[square.trailing_zeros() as usize]
+        let bit = square.trailing_zeros() as usize;
+        self.by_ring[bit / 8][1 << (bit % 8)]
     }
 
     /// Those of a board on which the side to move has the stones of `mover`.
     #[inline(always)]
     pub fn of_board(&self, occupied: u32, mover: u32) -> Features {
-        let mut features = self.empty_board;
-        for stones in [occupied, mover] {
-            for square in squares(stones) {
-                features = features.plus(self.of_square(square));
-            }
-        }
-        features
+        self.empty_board.plus(self.of_stones(occupied)).plus(self.of_stones(mover))
+    }
+
+    #[inline(always)]
+    fn of_stones(&self, stones: u32) -> Features {
+        let ring = |ring: usize| self.by_ring[ring][usize::from(stones.to_le_bytes()[ring])];
+        ring(0).plus(ring(1)).plus(ring(2))
     }
 
     /// The number of the weight for a part. It is below [`WEIGHTS`].

@@ -68,6 +68,8 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
 
         let mut plane = self.by_restart(stage, goal, earlier)?;
         let may_shuttle = row_of_own_counts(stones, goal, |own| own >= SHUTTLE_STONES);
+        // The search reads mapped files, which need room in the system's cache.
+        self.pool.shrink();
         let search = BanSearch { cpu: self.cpu, stage: stage.id, below };
         self.each_row::<()>(
             &mut plane,

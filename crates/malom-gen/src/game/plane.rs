@@ -79,6 +79,11 @@ impl Pool {
         Ok(Plane { stones, width, bytes, memory: Some(memory), pool: self })
     }
 
+    /// Gives the memory that is not in use back to the system.
+    pub(super) fn shrink(&self) {
+        self.spare.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// One for a single plane, which is then all clear. Its memory is not used until it is written.
     pub(super) fn blank(stones: u32) -> Pool {
         Pool::new(bytes_in_plane(stones))

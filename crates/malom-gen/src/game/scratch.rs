@@ -6,12 +6,13 @@
 use std::{
     collections::BTreeSet,
     fs::{self, DirEntry, File},
-    io::{self, Read, Seek, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
 use malom_db::{Sector, Variant};
 use memmap2::Mmap;
+use rayon::prelude::*;
 
 use super::{
     board::Goal,
@@ -26,6 +27,8 @@ const FOLDER: &str = ".malom-solve.scratch";
 const MAKER: &str = concat!("malom-gen planes 1 ", env!("CARGO_PKG_VERSION"));
 /// Small enough to stay in the processor's cache between copying and summing.
 const PIECE: usize = 1 << 18;
+/// The bytes that a thread reads at a time.
+const SHARE: usize = 1 << 24;
 const SEAL: usize = 8;
 
 /// Which of a stage's planes a file has.
@@ -181,12 +184,21 @@ impl Scratch {
         pool: &'a Pool,
     ) -> Result<Plane<'a>, Error> {
         let (path, mut plane) = (self.path(id, kind), pool.plane(id.stones())?);
-        let mut read = || {
-            let (mut file, mut checksum) = (File::open(&path)?, start_checksum(id, kind));
-            for piece in bytemuck::cast_slice_mut(plane.vectors_mut()).chunks_mut(PIECE) {
+        let read_share = |(share, bytes): (usize, &mut [u8])| {
+            let (mut file, mut checksum) = (File::open(&path)?, crc32fast::Hasher::new());
+            file.seek(SeekFrom::Start((share * SHARE) as u64))?;
+            for piece in bytes.chunks_mut(PIECE) {
                 file.read_exact(piece)?;
                 checksum.update(piece);
             }
+            Ok(checksum)
+        };
+        let mut read = || {
+            let shares = bytemuck::cast_slice_mut(plane.vectors_mut()).par_chunks_mut(SHARE);
+            let sums: io::Result<Vec<_>> = shares.enumerate().map(read_share).collect();
+            let (mut file, mut checksum) = (File::open(&path)?, start_checksum(id, kind));
+            sums?.iter().for_each(|share| checksum.combine(share));
+            file.seek(SeekFrom::Start(id.bytes_in_plane()))?;
             read_to_the_seal(&mut file, checksum)
         };
         match read().map_err(Error::at(&path))? {

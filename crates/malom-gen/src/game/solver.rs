@@ -1,6 +1,7 @@
 //! A run of the solver, from the folder's lock to the last table.
 
 use std::{
+    cmp::Reverse,
     collections::BTreeSet,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError, atomic::AtomicBool},
@@ -237,10 +238,9 @@ impl Run<'_> {
         Solved { planes, mut long_wins, late, answered }: Solved,
         awaited: &[StageId],
     ) -> Result<(), Error> {
-        for sector in self.schedule.unmeasured_in(stage) {
-            self.publish(&sector.distances_name(), &long_wins.pack(sector))?;
-        }
-        let sectors = Vec::from_iter(self.schedule.missing_in(stage));
+        let mut sectors = Vec::from_iter(self.schedule.missing_in(stage));
+        // A model is trained on one thread, so the other files are left for the others meanwhile.
+        sectors.sort_by_key(|&sector| Reverse(pack::cost(sector)));
         self.watch.begin_part(sectors.iter().copied().map(pack::cost).sum());
         let late = late.into_sorted();
         let save = |goal: Goal| {
@@ -251,14 +251,19 @@ impl Run<'_> {
                     self.scratch.save(stage, Kind::Answered(goal), &answered[side], &[])?;
                 }
             }
-            Ok(())
+            Ok::<_, Error>(())
+        };
+        let save_and_measure = || {
+            Goal::BOTH.into_par_iter().try_for_each(save)?;
+            let mut unmeasured = self.schedule.unmeasured_in(stage);
+            unmeasured.try_for_each(|it| self.publish(&it.distances_name(), &long_wins.pack(it)))
         };
         let write = |&sector: &Sector| self.write_table(cpu, Outcomes::new(sector, &planes));
-        let (saved, written) = rayon::join(
-            || Goal::BOTH.into_par_iter().try_for_each(save),
-            || sectors.par_iter().try_for_each(write),
+        let (written, others) = rayon::join(
+            || sectors.par_iter().with_max_len(1).try_for_each(write),
+            save_and_measure,
         );
-        saved.and(written)
+        others.and(written)
     }
 
     fn write_table(&self, cpu: impl Cpu, outcomes: Outcomes) -> Result<(), Error> {
