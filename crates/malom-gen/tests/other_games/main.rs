@@ -192,7 +192,7 @@ fn the_quicker_win_is_listed_first_beside_one_that_ends_the_game() {
 #[test]
 fn a_stopped_run_keeps_its_planes_while_another_game_is_solved() {
     const TOP: &str = "lask_1_1_2_2";
-    let (folder, in_one_go, stop) = (Folder::empty(), Folder::empty(), AtomicBool::new(false));
+    let (folder, stop) = (Folder::empty(), AtomicBool::new(false));
     let stopped =
         solver(folder.path(), TOP).run(&stop, |progress| stop.store(progress.share > 0.7, Relaxed));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
@@ -203,9 +203,31 @@ fn a_stopped_run_keeps_its_planes_while_another_game_is_solved() {
 
     solve(folder.path(), TOP);
     assert!(planes().is_err());
-    solve(in_one_go.path(), TOP);
-    for name in fs::read_dir(in_one_go.path()).unwrap().map(|it| it.unwrap().file_name()) {
-        let [resumed, whole] = [&folder, &in_one_go].map(|it| fs::read(it.path().join(&name)));
-        assert!(resumed.unwrap() == whole.unwrap(), "{name:?}");
+    assert_as_if_solved_alone(folder.path(), TOP);
+}
+
+/// The search past a ban reads planes of every smaller stage, and does not check them itself.
+#[test]
+fn a_stopped_run_with_bans_makes_a_damaged_plane_again() {
+    const TOP: &str = "sanmill-morabaraba_5_5_0_0";
+    let (folder, stop) = (Folder::empty(), AtomicBool::new(false));
+    let plane = folder.path().join(".malom-solve.scratch/sanmill-morabaraba_9_0_0.Hold-answered");
+    let stopped = solver(folder.path(), TOP).run(&stop, |_| stop.store(plane.exists(), Relaxed));
+    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+    let mut bytes = fs::read(&plane).unwrap();
+    let before_the_seal = bytes.len() - 8;
+    bytes[..before_the_seal].fill(u8::MAX);
+    fs::write(&plane, bytes).unwrap();
+
+    solve(folder.path(), TOP);
+    assert_as_if_solved_alone(folder.path(), TOP);
+}
+
+fn assert_as_if_solved_alone(folder: &Path, top: &str) {
+    let alone = Folder::empty();
+    solve(alone.path(), top);
+    for name in fs::read_dir(alone.path()).unwrap().map(|it| it.unwrap().file_name()) {
+        let [found, expected] = [folder, alone.path()].map(|it| fs::read(it.join(&name)).unwrap());
+        assert!(found == expected, "{name:?}");
     }
 }
