@@ -14,6 +14,7 @@ pub(super) const LANE_SLOTS: usize = 8;
 pub(super) const RATED_TOGETHER: usize = 8;
 
 impl Vector {
+    pub(super) const BYTES: usize = size_of::<Vector>();
     pub(super) const NONE: Vector = Vector([0; 4]);
     pub(super) const ALL: Vector = Vector([!0; 4]);
 
@@ -28,6 +29,11 @@ impl Vector {
         Vector([!0, 0, !0, 0]),
         Vector([!0, !0, 0, 0]),
     ];
+
+    #[inline(always)]
+    pub(super) fn of_bytes(each: u8) -> Vector {
+        Vector([u64::from_ne_bytes([each; 8]); 4])
+    }
 
     #[inline(always)]
     pub(super) fn is_empty(self) -> bool {
@@ -103,6 +109,14 @@ pub(super) trait Cpu: Copy + Send + Sync {
     #[inline(always)]
     fn deal_halves(self, Vector(a): Vector, Vector(b): Vector) -> [Vector; 2] {
         [Vector([a[0], a[1], b[0], b[1]]), Vector([a[2], a[3], b[2], b[3]])]
+    }
+
+    /// Each byte of `places` names one of the `bits`, and is filled with it.
+    #[inline(always)]
+    fn pick(self, Vector(bits): Vector, places: Vector) -> Vector {
+        let bit = |place: u8| (bits[usize::from(place / 64)] >> (place % 64)) as u8 % 2;
+        let places: [u8; Vector::BYTES] = bytemuck::cast(places);
+        bytemuck::cast(places.map(|place| bit(place).wrapping_neg()))
     }
 
     #[inline(always)]
@@ -217,6 +231,18 @@ mod avx2 {
                 instruction!(_mm256_permute2x128_si256::<0x20>, a, b),
                 instruction!(_mm256_permute2x128_si256::<0x31>, a, b),
             ]
+        }
+
+        #[inline(always)]
+        fn pick(self, bits: Vector, places: Vector) -> Vector {
+            let bytes = self.and(self.down(places, 3), Vector::of_bytes(15));
+            let [low, high] = self.deal_halves(bits, bits);
+            let low: Vector = instruction!(_mm256_shuffle_epi8, low, bytes);
+            let high: Vector = instruction!(_mm256_shuffle_epi8, high, bytes);
+            let bytes = instruction!(_mm256_blendv_epi8, low, high, places);
+            let (single_bits, in_byte) = (Vector([0x8040_2010_0804_0201; 4]), Vector::of_bytes(7));
+            let masks = instruction!(_mm256_shuffle_epi8, single_bits, self.and(places, in_byte));
+            instruction!(_mm256_cmpeq_epi8, self.and(bytes, masks), masks)
         }
 
         #[inline(always)]

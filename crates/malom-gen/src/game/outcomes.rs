@@ -55,15 +55,17 @@ impl RowOutcomes<'_> {
         cpu.prefetch(word_of(self.wins, colouring));
     }
 
-    /// Writes the places in [`BY_PAIR`] of a run's outcomes.
+    /// Writes the places in [`BY_PAIR`] of a run's outcomes. It may write up to a vector's bytes more.
     #[inline(always)]
-    pub(super) fn pairs(self, run: Run, pairs: &mut [u8]) {
-        let (wins, holds) =
-            (&self.wins[run.vector], &self.holds[run.vector ^ self.every_slot >> LANE_SLOTS]);
-        let at =
-            |vector: &Vector, lane: u8| (vector.0[usize::from(lane / 64)] >> (lane % 64)) as u8 % 2;
-        for (pair, &lane) in pairs.iter_mut().zip(run.lanes) {
-            *pair = 2 * at(wins, lane) + at(holds, lane ^ self.every_slot as u8);
+    pub(super) fn pairs(self, cpu: impl Cpu, run: Run, pairs: &mut [u8]) {
+        let wins = self.wins[run.vector];
+        let holds = self.holds[run.vector ^ self.every_slot >> LANE_SLOTS];
+        let [swapped, one, two] = [self.every_slot as u8, 1, 2].map(Vector::of_bytes);
+        for (pairs, lanes) in
+            pairs.as_chunks_mut::<{ Vector::BYTES }>().0.iter_mut().zip(run.groups())
+        {
+            let held = cpu.and(cpu.pick(holds, cpu.xor(lanes, swapped)), one);
+            *pairs = bytemuck::cast(cpu.or(cpu.and(cpu.pick(wins, lanes), two), held));
         }
     }
 }

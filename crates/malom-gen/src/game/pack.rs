@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     counts,
-    cpu::{Cpu, RATED_TOGETHER},
+    cpu::{Cpu, RATED_TOGETHER, Vector},
     geometry::occupied_in,
     outcomes::{BY_PAIR, Outcomes},
     rater::{MOST_WAITING, Rater},
@@ -124,7 +124,7 @@ struct Packer<'a, C> {
 
 /// What it takes to encode some positions. Each step has a tight loop of its own over them.
 struct Piece {
-    pairs: [u8; MOST_WAITING],
+    pairs: [u8; MOST_WAITING + Vector::BYTES],
     /// They stay 0 without a network.
     levels: [u32; MOST_WAITING + RATED_TOGETHER],
 }
@@ -200,11 +200,11 @@ impl<'a, C: Cpu> Packer<'a, C> {
                         rater.start_row(occupied_in(numbering.stones)[row as usize]);
                     }
                     for run in runs(numbering, places) {
-                        outcomes.pairs(run, &mut piece.pairs[done..]);
+                        outcomes.pairs(self.cpu, run, &mut piece.pairs[done..]);
                         if let Some(rater) = rater {
                             rater.add(done - first, run);
                         }
-                        done += run.lanes.len();
+                        done += run.length;
                     }
                     if let Some(rater) = rater {
                         rater.rate(self.cpu, done - first, &mut piece.levels[first..]);

@@ -67,7 +67,7 @@ impl<'a> Rater<'a> {
             return;
         }
         let (patterns, mut added, mut first) = (Patterns::get(), [[0; 8]; 24], 0);
-        let no_mover = patterns.of_board(occupied, 0);
+        let (network, no_mover) = (self.network, patterns.of_board(occupied, 0));
         for (region, (squares, parts)) in self.regions.iter().enumerate() {
             self.contents.clear();
             self.contents.push(no_mover);
@@ -78,11 +78,13 @@ impl<'a> Rater<'a> {
                 self.contents[known..].iter_mut().for_each(|it| *it = it.plus(stone));
             }
             let sums = &mut self.sums[first..][..self.contents.len()];
-            sums.fill(if region == 0 { self.network.start } else { Sums::default() });
-            for &part in parts {
-                for (sums, content) in sums.iter_mut().zip(&self.contents) {
-                    *sums = sums.plus(self.network.weights_of(patterns, content, part));
-                }
+            let start = if region == 0 { network.start } else { Sums::default() };
+            for (sums, content) in sums.iter_mut().zip(&self.contents) {
+                let weights = |part| network.weights_of(patterns, content, part);
+                *sums = match parts[..] {
+                    [side, corner] => start.plus(weights(side)).plus(weights(corner)),
+                    _ => start.plus(weights(parts[0])),
+                };
             }
             self.places[0][0][region] = first as u16;
             first += self.contents.len();
@@ -97,7 +99,7 @@ impl<'a> Rater<'a> {
     #[inline(always)]
     pub(super) fn add(&mut self, before: usize, run: Run) {
         let high = plus(self.places[1][run.vector % 256], self.places[2][run.vector / 256 % 256]);
-        for (places, &lane) in self.waiting[before..].iter_mut().zip(run.lanes) {
+        for (places, &lane) in self.waiting[before..].iter_mut().zip(run.lanes()) {
             *places = plus(self.places[0][usize::from(lane)], high);
         }
     }

@@ -4,7 +4,7 @@ use std::{
     cmp::Reverse,
     collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError, atomic::AtomicBool},
+    sync::atomic::AtomicBool,
 };
 
 use malom_db::{Database, Options, Sector, Variant};
@@ -165,7 +165,7 @@ impl Solver {
             tables: database_in(&self.folder, &Options::new().embedded_fallback(false))?,
             schedule: &schedule,
             scratch: Scratch::new(&self.folder, &self.wanted),
-            folder: Mutex::new(folder),
+            folder,
         };
         match tuned(self.options.portable) {
             Some(cpu) => run.all_stages(cpu),
@@ -179,8 +179,7 @@ struct Run<'a> {
     /// Those that were there before the run.
     tables: Database,
     scratch: Scratch,
-    /// It takes one file at a time.
-    folder: Mutex<LockedFolder>,
+    folder: LockedFolder,
     watch: Watch<'a>,
 }
 
@@ -274,7 +273,6 @@ impl Run<'_> {
     }
 
     fn publish(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let folder = self.folder.lock().unwrap_or_else(PoisonError::into_inner);
-        folder.publish(name, |out| out.write_all(bytes))
+        self.folder.publish(name, |out| out.write_all(bytes))
     }
 }

@@ -65,7 +65,7 @@ impl<C: Cpu> Sweeper<'_, C> {
             || {
                 let mut kept = 0;
                 for next in 0..boards.len() {
-                    if let Some(soon) = boards.get(next + 8) {
+                    if let Some(soon) = boards.get(next + 16) {
                         let (row, colouring) = soon.place();
                         self.cpu.prefetch(word_of(plane.row(row), colouring));
                     }
