@@ -29,7 +29,7 @@ const FEW_UNITS: u64 = 1 << 16;
 /// The positions that a thread packs at a time. No block reaches across, whatever the threads.
 const SHARE: u64 = 1 << 22;
 /// The positions that are packed in the time of one unit of a pass's cost.
-const POSITIONS_PER_COST: u64 = 3;
+const POSITIONS_PER_COST: u64 = 5;
 
 /// Whether a sector's table stores its outcomes. The others are found from the turns of a
 /// position, which lead to stored tables within three plies.
