@@ -10,7 +10,7 @@ use super::{
     cpu::{Cpu, Vector},
     flights::FLYING_STONES,
     plane::{Plane, row_of_counts, set_bit},
-    scratch::Mapped,
+    scratch::Kind,
     solve::{Earlier, Solved},
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
@@ -54,14 +54,13 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         below: &[Lower],
     ) -> Result<[Plane<'a>; 2], Error> {
         let (stones, next) = (stage.id.stones(), stage.id.with_removal());
-        let [one_fewer, two_fewer, ..] = below else {
+        if below.len() < 2 {
             // After a shuttle, the game would be over.
             let mut answered = self.build(stones, |_, _| {})?;
             self.add_other_mills(stage.id, goal, &mut answered, earlier)?;
             return Ok([self.by_restart(stage, goal, earlier)?, answered]);
-        };
-        let answered = [one_fewer, two_fewer].map(|lower| &lower.answered[goal as usize]);
-        let removals = self.removals(goal, &self.escapes(next, goal.other(), answered)?)?;
+        }
+        let removals = self.removals(goal, &self.escapes(next, goal.other(), earlier)?)?;
         let [sure, mut answered] = self.count_turns(goal, Leading::Closing(&removals), stones)?;
         drop(removals);
         self.add_other_mills(stage.id, goal, &mut answered, earlier)?;
@@ -122,17 +121,19 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         Ok(())
     }
 
-    /// Where the side to move has a turn that is not `answered`. That is the other side's plane, with as
-    /// many stones and with one fewer.
-    fn escapes(&self, id: StageId, goal: Goal, answered: [&Mapped; 2]) -> Result<Plane<'a>, Error> {
-        let load = |removed: u32| {
-            let plane = answered[removed as usize];
-            self.build(id.stones() - removed, |work, row| {
-                row.copy_from_slice(plane.row(work.number))
-            })
+    /// Where the side to move has a turn that is not [answered](Lower::answered).
+    fn escapes(
+        &self,
+        id: StageId,
+        goal: Goal,
+        earlier: Earlier<'a, '_>,
+    ) -> Result<Plane<'a>, Error> {
+        let answered = |id| {
+            earlier(id, Kind::Answered(goal.other()))
+                .map(|plane| plane.expect("it is one of those below"))
         };
-        let removals = self.removals(goal, &load(1)?)?;
-        let after_moves = load(0)?;
+        let removals = self.removals(goal, &answered(id.with_removal())?)?;
+        let after_moves = answered(id)?;
         let kinds = [Leading::Closing(&removals), Leading::Quiet(&after_moves)];
         let playing = row_of_own_counts(id.stones(), goal, |own| own >= FLYING_STONES);
         let mut escapes = self.build(

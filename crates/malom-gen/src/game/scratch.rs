@@ -58,10 +58,9 @@ impl Kind {
         }
     }
 
-    /// The attacker's counts of stones that a stage has in that plane.
-    fn counts_in(self, stage: &Stage) -> u32 {
+    pub(super) fn goal(self) -> Goal {
         let (Kind::Reached(goal) | Kind::Answered(goal)) = self;
-        attacker_counts(&stage.sectors, goal)
+        goal
     }
 }
 
@@ -146,7 +145,7 @@ impl Scratch {
             )
         };
         Kind::of(stage).iter().all(|&kind| {
-            matches!(counts_in_file(kind), Ok(Some(counts)) if kind.counts_in(stage) & !counts == 0)
+            matches!(counts_in_file(kind), Ok(Some(counts)) if attacker_counts(&stage.sectors, kind.goal()) & !counts == 0)
         })
     }
 
@@ -168,7 +167,9 @@ impl Scratch {
                 checksum.update(piece);
                 file.write_all(piece)?;
             }
-            file.write_all(seal(checksum, kind.counts_in(stage)).as_flattened())
+            file.write_all(
+                seal(checksum, attacker_counts(&stage.sectors, kind.goal())).as_flattened(),
+            )
         };
         write().map_err(|error| {
             // On a full disk, the room is worth more than half a plane.
@@ -217,8 +218,12 @@ impl Scratch {
         // SAFETY: only the run that has the folder's lock writes these files, and this run removes
         // them only between groups.
         let bytes = File::open(&path).and_then(|file| unsafe { Mmap::map(&file) });
+        let bytes = bytes.map_err(Error::at(&path))?;
+        // Where memory is short, reading ahead would push out what is needed. A refusal costs only speed.
+        #[cfg(unix)]
+        let _ = bytes.advise(memmap2::Advice::Random);
         let (width, plane_end) = (vectors_in_row(id.stones()), id.bytes_in_plane() as usize);
-        Ok(Mapped { bytes: bytes.map_err(Error::at(&path))?, width, plane_end })
+        Ok(Mapped { bytes, width, plane_end })
     }
 
     /// The bytes that it takes now.

@@ -8,13 +8,14 @@ use super::{
     late::LateList,
     long_wins::LongWinList,
     plane::{Plane, row_of_counts},
+    scratch::Kind,
     stage::{Stage, StageId},
     sweep::{Leading, Sweeper},
 };
 use crate::Error;
 
 /// Gives a plane of an earlier stage, or none if that stage has no sector.
-pub(super) type Earlier<'a, 'b> = &'b dyn Fn(StageId, Goal) -> Result<Option<Plane<'a>>, Error>;
+pub(super) type Earlier<'a, 'b> = &'b dyn Fn(StageId, Kind) -> Result<Option<Plane<'a>>, Error>;
 
 /// What a stage's tables are made from.
 pub(super) struct Solved<'a> {
@@ -128,7 +129,7 @@ impl<'a, C: Cpu> Sweeper<'a, C> {
         goal: Goal,
         earlier: Earlier<'a, '_>,
     ) -> Result<Plane<'a>, Error> {
-        earlier(id, goal)?.map_or_else(|| self.build(id.stones(), |_, _| {}), Ok)
+        earlier(id, Kind::Reached(goal))?.map_or_else(|| self.build(id.stones(), |_, _| {}), Ok)
     }
 
     /// Where the side to move misses its goal. If that side has made the last turn too, this takes the

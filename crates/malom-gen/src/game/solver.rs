@@ -192,11 +192,8 @@ impl Run<'_> {
             watch.begin_part(schedule.cost(group));
             let geometry = Geometry::of(group[0].id.variant);
             let sweeper = Sweeper { cpu, geometry: &geometry, pool: &pool, watch };
-            let earlier = |id, goal| {
-                schedule
-                    .has_planes(id)
-                    .then(|| scratch.load(id, Kind::Reached(goal), &pool))
-                    .transpose()
+            let earlier = |id, kind| {
+                schedule.has_planes(id).then(|| scratch.load(id, kind, &pool)).transpose()
             };
             let with_distances = group.iter().any(|it| schedule.unmeasured_in(it).next().is_some());
             let solved = match schedule.is_recovered(group) {

@@ -7,12 +7,12 @@ use malom_db::{Options, Outcome, Position, Sector, Variant};
 use malom_testkit::{random_position, sector};
 
 use super::{
-    board::Goal,
     cpu::Portable,
     geometry::Geometry,
     outcomes::Outcomes,
     pack,
     plane::{Plane, Pool, bytes_in_plane},
+    scratch::Kind,
     stage::{Stage, StageId},
     sweep::Sweeper,
     watch::Watch,
@@ -23,9 +23,9 @@ fn sectors(game: Variant) -> [Sector; 3] {
 }
 
 fn planes<'a>(sweeper: &Sweeper<'a, Portable>, own: Sector) -> [Plane<'a>; 2] {
-    let earlier = |id, goal: Goal| {
+    let earlier = |id, kind: Kind| {
         let next = sectors(own.variant()).into_iter().find(|&it| StageId::of(it) == id);
-        Ok(next.and_then(|next| planes(sweeper, next).into_iter().nth(goal as usize)))
+        Ok(next.and_then(|next| planes(sweeper, next).into_iter().nth(kind.goal() as usize)))
     };
     sweeper.solve(&Stage::groups_of([own])[0], &earlier, &[], true).unwrap().remove(0).planes
 }

@@ -19,7 +19,10 @@ use super::{
 use crate::{
     Error, ErrorKind,
     folder::table_of,
-    game::{board::Goal, cpu::Cpu, outcomes::Outcomes, plane::Plane, stage::Stage, sweep::Sweeper},
+    game::{
+        board::Goal, cpu::Cpu, outcomes::Outcomes, plane::Plane, scratch::Kind, stage::Stage,
+        sweep::Sweeper,
+    },
 };
 
 /// A thread takes so many rows at a time. It is even, so that their half bytes fill whole ones.
@@ -66,7 +69,7 @@ impl<'a, C: Cpu> Gatherer<'a, C> {
         // With empty hands, a stage is made from the one before it alone.
         let earlier = RefCell::new([None, None]);
         for stage in Stage::groups_of(sectors.filter(|&it| stones(it) <= most)).iter().flatten() {
-            let take = |_, goal: Goal| Ok(earlier.borrow_mut()[goal as usize].take());
+            let take = |_, kind: Kind| Ok(earlier.borrow_mut()[kind.goal() as usize].take());
             let [wins, holds] = Goal::BOTH.map(|goal| self.sweeper.by_restart(stage, goal, &take));
             let by_removal = [wins?, holds?];
             let (mut planes, searched) = self.sweeper.decode(stage, self.tables)?;
