@@ -136,10 +136,11 @@ impl<'a, C: Cpu> Packer<'a, C> {
         const TRIAL_LENGTH: u64 = 1024;
         let positions = outcomes.numbering.count();
         let rate = |model: Model| {
-            let shares = Box::new(std::array::from_fn(|levels| {
+            let shares = Vec::from_iter((0..LEVELS * LEVELS).map(|levels| {
                 BY_PAIR
                     .map(|outcome| model.odds([levels / LEVELS, levels % LEVELS]).share_of(outcome))
             }));
+            let shares = shares.try_into().expect("the length is right");
             let packer = Packer { cpu, outcomes, model, shares, unit_length: TRIAL_LENGTH as u32 };
             let (mut tried, mut bytes, mut rater) = (0, 0, packer.rater());
             for first in (0..positions).step_by((positions / TRIALS).max(TRIAL_LENGTH) as usize) {
@@ -168,11 +169,11 @@ impl<'a, C: Cpu> Packer<'a, C> {
     fn blocks(&self, numbers: Range<u64>, rater: &mut Option<Rater>) -> Blocks {
         let (mut blocks, mut block, mut unit) = (Blocks::default(), Block::default(), Vec::new());
         let mut piece = Piece { pairs: [0; _], levels: [0; _] };
+        let length = self.unit_length as usize;
+        assert!(MOST_WAITING % length == 0, "a piece is a whole number of units");
         for first in numbers.clone().step_by(MOST_WAITING) {
             let count = (numbers.end - first).min(MOST_WAITING as u64) as usize;
             self.prepare(first..first + count as u64, rater, &mut piece);
-            // A piece is a whole number of units.
-            let length = self.unit_length as usize;
             for (pairs, levels) in
                 piece.pairs[..count].chunks(length).zip(piece.levels.chunks(length))
             {
