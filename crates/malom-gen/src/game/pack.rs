@@ -170,7 +170,7 @@ impl<'a, C: Cpu> Packer<'a, C> {
         let (mut blocks, mut block, mut unit) = (Blocks::default(), Block::default(), Vec::new());
         let mut piece = Piece { pairs: [0; _], levels: [0; _] };
         let length = self.unit_length as usize;
-        assert!(MOST_WAITING % length == 0, "a piece is a whole number of units");
+        assert!(MOST_WAITING.is_multiple_of(length), "a piece is a whole number of units");
         for first in numbers.clone().step_by(MOST_WAITING) {
             let count = (numbers.end - first).min(MOST_WAITING as u64) as usize;
             self.prepare(first..first + count as u64, rater, &mut piece);
