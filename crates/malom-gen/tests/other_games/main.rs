@@ -223,11 +223,13 @@ fn a_stopped_run_with_bans_makes_a_damaged_plane_again() {
     assert_as_if_solved_alone(folder.path(), TOP);
 }
 
-fn assert_as_if_solved_alone(folder: &Path, top: &str) {
+/// Returns the folder that it has compared with.
+fn assert_as_if_solved_alone(folder: &Path, top: &str) -> Folder {
     let alone = Folder::empty();
     solve(alone.path(), top);
     for name in fs::read_dir(alone.path()).unwrap().map(|it| it.unwrap().file_name()) {
         let [found, expected] = [folder, alone.path()].map(|it| fs::read(it.join(&name)).unwrap());
         assert!(found == expected, "{name:?}");
     }
+    alone
 }

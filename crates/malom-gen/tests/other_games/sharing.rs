@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use malom_db::{Answer, Position, Sector, Variant};
 use malom_testkit::{Folder, sector};
 
-use super::{solve, solver};
+use super::{assert_as_if_solved_alone, solve, solver};
 
 fn names(folder: &Path) -> BTreeSet<String> {
     fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()).collect()
@@ -36,17 +36,12 @@ fn nothing_is_solved_twice_and_the_bytes_do_not_depend_on_what_was_there() {
         ("lask_3_3_0_1", "lask_2_3_1_1"),
         ("dooz_4_4_0_0", "nerenchi_3_3_1_1"),
     ] {
-        let (folder, alone) = (Folder::empty(), Folder::empty());
+        let folder = Folder::empty();
         let earlier = solve(folder.path(), first);
         assert!(solver(folder.path(), then).sectors().iter().all(|&it| !earlier.covers(it)));
         solve(folder.path(), then);
-        solve(alone.path(), then);
+        let alone = assert_as_if_solved_alone(folder.path(), then);
         assert_eq!(names(folder.path()), names(alone.path()));
-        for name in names(alone.path()) {
-            let [shared, own] =
-                [&folder, &alone].map(|it| fs::read(it.path().join(&name)).unwrap());
-            assert!(shared == own, "{name}");
-        }
     }
 }
 
